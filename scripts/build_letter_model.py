@@ -4,7 +4,7 @@
     python scripts/build_letter_model.py WORD_LIST FOLDER...
 
 WORD_LIST is a dictionary, one word a line. Each FOLDER holds source code. docs/secrets.md names
-the ones behind the committed model, and commit_guard/checks/secrets/randomness.py its format.
+the ones behind the committed model, and checks/secrets/judging/randomness.py its format.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from commit_guard.checks.secrets.randomness import EDGE, MODEL_FILE, ORDER, STEPS_PER_BIT
+from commit_guard.checks.secrets.judging.randomness import EDGE, MODEL_FILE, ORDER, STEPS_PER_BIT
 
 SYMBOLS = "abcdefghijklmnopqrstuvwxyz" + EDGE.decode()
 CONTEXTS = 4000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commit_guard.checks import run_checks
-from commit_guard.checks.secrets.old_values import searchable_part
+from commit_guard.checks.secrets.reporting.old_values import searchable_part
 from commit_guard.core.change import Change
 from commit_guard.core.finding import SECRET, Finding, Outcome
 from commit_guard.core.found_values import FoundValues

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from commit_guard.checks.known_findings import known_keys
-from commit_guard.checks.secrets.baseline import Baseline
+from commit_guard.checks.secrets.reporting.baseline import Baseline
 from commit_guard.core.policy import (
     ALLOW_FOLDER,
     BASELINE_FILE,

@@ -18,7 +18,7 @@ from argparse import ArgumentParser, Namespace
 
 from commit_guard.api import allow_list, trust
 from commit_guard.api.allow_list import Entry, entry_for
-from commit_guard.checks.secrets.findings import FINGERPRINT_LENGTH
+from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
 from commit_guard.cli import CLEAN
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import ALLOW_FOLDER, folder_around

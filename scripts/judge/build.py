@@ -27,7 +27,7 @@ from excerpts import Excerpt, added_texts, excerpts_of  # noqa: E402
 from sklearn.ensemble import HistGradientBoostingClassifier as Model  # noqa: E402
 
 import examples  # noqa: E402
-from commit_guard.checks.secrets.trees import LEAF, MODEL_FILE, NODE  # noqa: E402
+from commit_guard.checks.secrets.judging.trees import LEAF, MODEL_FILE, NODE  # noqa: E402
 
 # The log-odds above which a candidate is reported.
 THRESHOLD = 0.5
@@ -91,7 +91,7 @@ def report(scored: list[tuple[examples.Example, float]]) -> None:
 
 
 def serialised(model: Model, names: list[str]) -> bytes:
-    """In the format of commit_guard/checks/secrets/trees.py. The first tree is the constant."""
+    """In the format of checks/secrets/judging/trees.py. The first tree is the constant."""
     nodes = [NODE.pack(LEAF, model._baseline_prediction.item() - THRESHOLD, 0, 0)]
     roots = [0]
     for (tree,) in model._predictors:

@@ -15,11 +15,11 @@ from detector_support import build, cases
 from excerpts import ENGINE, Excerpt
 from made_up import Maker
 
-from commit_guard.checks.secrets import file_kinds
 from commit_guard.checks.secrets import text as forms
-from commit_guard.checks.secrets.features import features, is_live
-from commit_guard.checks.secrets.judge import value_to_weigh
-from commit_guard.checks.secrets.randomness import randomness
+from commit_guard.checks.secrets.judging import file_kinds
+from commit_guard.checks.secrets.judging.features import features, is_live
+from commit_guard.checks.secrets.judging.judge import value_to_weigh
+from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import KEY, PASSWORD, Candidate, Text
 
 REAL, PLANTED, MOVED, LABELLED, CASE = "real", "planted", "moved", "labelled", "case"

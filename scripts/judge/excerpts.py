@@ -11,7 +11,7 @@ from pathlib import Path
 from corpus import git, scratch_clone
 
 from commit_guard.checks.secrets.engine import Engine
-from commit_guard.checks.secrets.judge import value_to_weigh
+from commit_guard.checks.secrets.judging.judge import value_to_weigh
 from commit_guard.checks.secrets.text import Candidate, Text
 
 ENGINE = Engine()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from commit_guard.checks.secrets.engine import engine_for
-from commit_guard.checks.secrets.findings import fingerprint
+from commit_guard.checks.secrets.reporting.findings import fingerprint
 from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core.policy import Policy
 

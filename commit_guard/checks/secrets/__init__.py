@@ -5,7 +5,7 @@ from __future__ import annotations
 from commit_guard.checks.check import Check
 from commit_guard.checks.secrets.archives import NOT_READ, is_archive
 from commit_guard.checks.secrets.engine import GUESSING_RULES, Engine, Scan, engine_for
-from commit_guard.checks.secrets.private_keys import is_key_store
+from commit_guard.checks.secrets.finders.private_keys import is_key_store
 from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core import found_values
 from commit_guard.core.change import Change, File, Hunk
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from commit_guard.checks.secrets.findings import Reporter
+    from commit_guard.checks.secrets.reporting.findings import Reporter
     from commit_guard.core.finding import Finding
     from commit_guard.core.policy import Policy
 
@@ -113,7 +113,7 @@ class Secrets(Check):
     def _reporter(self) -> Reporter:
         """Most commits have no finding, and never import it."""
         if not self._started_reporter:
-            from commit_guard.checks.secrets.findings import Reporter
+            from commit_guard.checks.secrets.reporting.findings import Reporter
 
             self._started_reporter = Reporter(self.policy)
         return self._started_reporter
@@ -140,7 +140,7 @@ def mask_tokens(text: str, policy: Policy | None = None) -> str:
 def _masked(text: str, data: bytes, secrets: list[Secret]) -> str:
     if not secrets:
         return text
-    from commit_guard.checks.secrets.masking import without
+    from commit_guard.checks.secrets.reporting.masking import without
 
     return without(data, secrets)
 

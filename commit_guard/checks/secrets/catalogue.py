@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from commit_guard.checks.secrets.archives import NOT_READ
-from commit_guard.checks.secrets.plugins import PLUGINS
+from commit_guard.checks.secrets.finders.plugins import PLUGINS
+from commit_guard.checks.secrets.finders.wrapping import MOST_LAYERS, TOO_DEEP
 from commit_guard.checks.secrets.providers import RULES
-from commit_guard.checks.secrets.wrapping import MOST_LAYERS, TOO_DEEP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache, partial
 
-from commit_guard.checks.secrets import (
+from commit_guard.checks.secrets.finders import (
     assignments,
-    comments,
     kubernetes,
     plugins,
     positional,
@@ -25,6 +24,7 @@ from commit_guard.checks.secrets.long_strings import (
 )
 from commit_guard.checks.secrets.prefilter import Prefilter
 from commit_guard.checks.secrets.providers import RULES
+from commit_guard.checks.secrets.reporting import comments
 from commit_guard.checks.secrets.text import Candidate, Secret, Text
 
 TYPE_CHECKING = False
@@ -131,7 +131,7 @@ class Engine:
         if text.suffix in tables.SEPARATED_SUFFIXES:
             found += tables.find_in_separated(text)
         if strings:
-            from commit_guard.checks.secrets import weak_names
+            from commit_guard.checks.secrets.finders import weak_names
 
             found += weak_names.find(text, strings)
         return found
@@ -160,7 +160,7 @@ class Engine:
             value = b"".join(string.split())
             yield Secret(private_keys.RULE, start, end, value, advice=private_keys.ADVICE)
         else:
-            from commit_guard.checks.secrets import random_strings
+            from commit_guard.checks.secrets.finders import random_strings
 
             if random_strings.is_secret_without_name(text, start, start + len(string)):
                 yield Secret(random_strings.RULE, start, end, text.data[start:end])
@@ -190,7 +190,7 @@ class Engine:
 def engine_for(policy: Policy | None) -> Engine:
     if policy is None:
         return Engine()
-    if not any(policy.secrets.values()):
+    if not policy.secrets["rules"] and not policy.secrets["disable"]:
         return engine_for(None)
     from commit_guard.checks.secrets.team_rules import TeamRule
 
@@ -217,7 +217,7 @@ def _without_overlaps(text: Text, found: list[Secret]) -> list[Secret]:
 def _is_accepted(text: Text, secret: Secret) -> bool:
     if not isinstance(secret, Candidate):
         return True
-    from commit_guard.checks.secrets.judge import is_credential
+    from commit_guard.checks.secrets.judging.judge import is_credential
 
     return is_credential(text, secret)
 

@@ -6,8 +6,8 @@ import math
 import re
 from collections import Counter
 
-from commit_guard.checks.secrets.allow_patterns import is_allowed_by_pattern
 from commit_guard.checks.secrets.archives import NOT_READ
+from commit_guard.checks.secrets.reporting.allow_patterns import is_allowed_by_pattern
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 from commit_guard.core.policy.kinds import BLOCK, WARN
 from commit_guard.core.time_limit import within_time_limit

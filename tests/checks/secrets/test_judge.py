@@ -7,8 +7,8 @@ import sys
 import pytest
 from detector_support import build, findings_in
 
-from commit_guard.checks.secrets import file_kinds, trees
-from commit_guard.checks.secrets.features import features
+from commit_guard.checks.secrets.judging import file_kinds, trees
+from commit_guard.checks.secrets.judging.features import features
 from commit_guard.checks.secrets.text import PASSWORD, QUOTED, Candidate, Text
 
 EVERY_KIND_OF_FILE = (

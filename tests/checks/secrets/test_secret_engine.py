@@ -12,10 +12,10 @@ from support import PROJECT, TOKEN, random_text
 
 from commit_guard.checks.secrets import mask_secrets
 from commit_guard.checks.secrets.catalogue import catalogue
-from commit_guard.checks.secrets.comments import KEYWORDS as COMMENT_KEYWORDS
 from commit_guard.checks.secrets.engine import Engine
+from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.prefilter import Prefilter
-from commit_guard.checks.secrets.randomness import randomness
+from commit_guard.checks.secrets.reporting.comments import KEYWORDS as COMMENT_KEYWORDS
 from commit_guard.checks.secrets.text import Text
 from commit_guard.core.policy import Policy
 

@@ -14,7 +14,7 @@ from commit_guard.checks.secrets.providers import (
     payments,
     social,
 )
-from commit_guard.checks.secrets.rule import Rule
+from commit_guard.checks.secrets.providers.rule import Rule
 
 RULES: tuple[Rule, ...] = (
     *ai.RULES,

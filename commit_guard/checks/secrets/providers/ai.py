@@ -1,6 +1,6 @@
 """Model APIs and the tools around them."""
 
-from commit_guard.checks.secrets.rule import UUID, Rule, at_start, before_hex
+from commit_guard.checks.secrets.providers.rule import UUID, Rule, at_start, before_hex
 
 RULES = (
     Rule(

@@ -1,6 +1,6 @@
 """Blockchain nodes, most of which take their key in the URL's path."""
 
-from commit_guard.checks.secrets.rule import Rule
+from commit_guard.checks.secrets.providers.rule import Rule
 
 RULES = (
     Rule(

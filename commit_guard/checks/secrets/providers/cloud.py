@@ -1,6 +1,6 @@
 """Clouds, hosting and networks."""
 
-from commit_guard.checks.secrets.rule import Rule, at_start
+from commit_guard.checks.secrets.providers.rule import Rule, at_start
 
 RULES = (
     Rule(

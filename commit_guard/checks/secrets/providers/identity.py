@@ -1,6 +1,6 @@
 """Secret stores, sign-in and security services."""
 
-from commit_guard.checks.secrets.rule import Rule, at_start
+from commit_guard.checks.secrets.providers.rule import Rule, at_start
 
 RULES = (
     Rule(

@@ -1,6 +1,6 @@
 """Chat, mail and telephony."""
 
-from commit_guard.checks.secrets.rule import UUID, Rule, at_start, before_hex
+from commit_guard.checks.secrets.providers.rule import UUID, Rule, at_start, before_hex
 
 RULES = (
     Rule(

@@ -1,6 +1,6 @@
 """Databases, data platforms and monitoring."""
 
-from commit_guard.checks.secrets.rule import UUID, Rule, at_start
+from commit_guard.checks.secrets.providers.rule import UUID, Rule, at_start
 
 RULES = (
     Rule(

@@ -1,6 +1,6 @@
 """Payments and banking."""
 
-from commit_guard.checks.secrets.rule import UUID, Rule, at_start
+from commit_guard.checks.secrets.providers.rule import UUID, Rule, at_start
 
 RULES = (
     # The second part is the secret one. The first ends alike in every key.

@@ -1,6 +1,6 @@
 """Social networks and games."""
 
-from commit_guard.checks.secrets.rule import UUID, Rule, at_start
+from commit_guard.checks.secrets.providers.rule import UUID, Rule, at_start
 
 RULES = (
     Rule(

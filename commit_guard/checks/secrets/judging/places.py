@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.file_kinds import DIGESTS, TRANSLATION, kind_of_file
-from commit_guard.checks.secrets.names import is_explicit, says_secret
-from commit_guard.checks.secrets.randomness import is_uuid, words
+from commit_guard.checks.secrets.finders.names import is_explicit, says_secret
+from commit_guard.checks.secrets.judging.file_kinds import DIGESTS, TRANSLATION, kind_of_file
+from commit_guard.checks.secrets.judging.randomness import is_uuid, words
+from commit_guard.checks.secrets.judging.values import may_be_public_id
+from commit_guard.checks.secrets.judging.visitors import is_sent_to_visitors
 from commit_guard.checks.secrets.text import CELL, KEY, PASSWORD, SECRET, Candidate, Text, compiled
-from commit_guard.checks.secrets.values import may_be_public_id
-from commit_guard.checks.secrets.visitors import is_sent_to_visitors
 
 _ABOUT_CREDENTIALS = (
     *(b"api", b"secret", b"auth", b"token", b"crypt", b"sign", b"jwt", b"aes", b"cipher"),

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets import file_kinds
-from commit_guard.checks.secrets.names import is_explicit
-from commit_guard.checks.secrets.randomness import chunk_scores, pattern_share, words
+from commit_guard.checks.secrets.finders.names import is_explicit
+from commit_guard.checks.secrets.judging import file_kinds
+from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share, words
 from commit_guard.checks.secrets.text import (
     FORMS,
     KEY,

@@ -32,7 +32,7 @@ def find(text: Text, places: list[int]) -> Iterator[Secret]:
         if text.data.count(b" ", place, place + 200) < 11:
             continue
         if match := compiled(_PHRASE).match(text.data, place):
-            from commit_guard.checks.secrets.filler import is_example
+            from commit_guard.checks.secrets.judging.filler import is_example
 
             words = match[1].split()
             is_drawn = len(set(words)) > 0.75 * len(words) and _NOT_IN_LIST.isdisjoint(words)

@@ -25,9 +25,9 @@ _PRIVATE_MEMBER = (
 
 
 def find_tokens(text: Text, places: list[int]) -> Iterator[Secret]:
-    from commit_guard.checks.secrets.filler import is_filler
-    from commit_guard.checks.secrets.tokens import stands_apart
-    from commit_guard.checks.secrets.wrapping import from_base64
+    from commit_guard.checks.secrets.finders.tokens import stands_apart
+    from commit_guard.checks.secrets.finders.wrapping import from_base64
+    from commit_guard.checks.secrets.judging.filler import is_filler
 
     done = 0
     for place in places:
@@ -44,7 +44,7 @@ def find_tokens(text: Text, places: list[int]) -> Iterator[Secret]:
 
 
 def find_keys(text: Text, places: list[int]) -> Iterator[Secret]:
-    from commit_guard.checks.secrets.filler import is_filler
+    from commit_guard.checks.secrets.judging.filler import is_filler
 
     done = 0
     for place in places:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commit_guard.checks.secrets.finders.tokens import windows
 from commit_guard.checks.secrets.text import (
     INDIRECT,
     PASSWORD,
@@ -12,7 +13,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-from commit_guard.checks.secrets.tokens import windows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

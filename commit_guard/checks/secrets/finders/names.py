@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from commit_guard.checks.secrets.randomness import chunk_scores, words
+from commit_guard.checks.secrets.judging.randomness import chunk_scores, words
 from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, Text
 
 TYPE_CHECKING = False

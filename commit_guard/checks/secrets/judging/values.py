@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.filler import is_example, is_pattern, is_public
+from commit_guard.checks.secrets.judging.filler import is_example, is_pattern, is_public
 from commit_guard.checks.secrets.text import compiled
 
 _REFERENCE = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets import plugins
+from commit_guard.checks.secrets.finders import plugins
 from commit_guard.checks.secrets.providers import RULES
 from commit_guard.checks.secrets.text import TOKEN_BYTES, Secret, Text, compiled
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from re import Match
 
-    from commit_guard.checks.secrets.rule import Rule
+    from commit_guard.checks.secrets.providers.rule import Rule
 
 _MARGIN = 400
 _LONGEST_TOKEN = 4096
@@ -47,7 +47,7 @@ def _tokens(rule: Rule, text: Text, matches: Iterable[Match[bytes]]) -> Iterator
         value = text.data[start:end]
         prefix = value[: _prefix_length(rule, value)]
         if stands_apart(text, start, end) or _is_in_record(text, start, end, prefix):
-            from commit_guard.checks.secrets.filler import is_filler
+            from commit_guard.checks.secrets.judging.filler import is_filler
 
             if not is_filler(value[len(prefix) :]):
                 advice = revocation(rule)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.file_kinds import MARKUP, kind_of_file
-from commit_guard.checks.secrets.randomness import words
+from commit_guard.checks.secrets.judging.file_kinds import MARKUP, kind_of_file
+from commit_guard.checks.secrets.judging.randomness import words
 from commit_guard.checks.secrets.text import PASSWORD, Candidate, Text, compiled
 
 # Badges, invitations and downloads, whose links are made to be handed out.

@@ -63,7 +63,7 @@ def find(text: Text, places: list[int]) -> Iterator[Secret]:
         if match := compiled(_ASSIGNMENT).match(text.data, place):
             done = match.end("name")
             if _may_be_literal(text, match):
-                from commit_guard.checks.secrets.literals import Assignment
+                from commit_guard.checks.secrets.finders.literals import Assignment
 
                 if found := Assignment(text, match).candidate():
                     yield found
@@ -76,7 +76,7 @@ def _further_on(text: Text, place: int) -> Secret | None:
     if not (b'"' in rest or b"'" in rest) or len(rest.translate(None, b"0123456789")) == len(rest):
         return None
     if match := compiled(_FURTHER_ON).match(text.data, place):
-        from commit_guard.checks.secrets.loose_names import string_after_name
+        from commit_guard.checks.secrets.finders.loose_names import string_after_name
 
         return string_after_name(text, match)
     return None
@@ -84,7 +84,7 @@ def _further_on(text: Text, place: int) -> Secret | None:
 
 def find_in_own_file(text: Text) -> Iterable[Secret]:
     if len(text.data) < 300 and not text.is_code and len(text.data.split()) == 1:
-        from commit_guard.checks.secrets.loose_names import sole_value
+        from commit_guard.checks.secrets.finders.loose_names import sole_value
 
         return sole_value(text)
     return ()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from commit_guard.checks.secrets.finders.wrapping import from_base64
 from commit_guard.checks.secrets.text import Secret, Text, compiled
-from commit_guard.checks.secrets.wrapping import from_base64
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def find_unmarked(text: Text) -> Iterator[Secret]:
 
 
 def _is_key_body(body: bytes) -> bool:
-    from commit_guard.checks.secrets.randomness import randomness
+    from commit_guard.checks.secrets.judging.randomness import randomness
 
     if b"EXAMPLE" in body:
         return False

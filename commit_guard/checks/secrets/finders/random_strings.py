@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from commit_guard.checks.secrets.finders.wrapping import from_base64
+from commit_guard.checks.secrets.judging.randomness import (
+    chunk_scores,
+    pattern_share,
+    randomness,
+    words,
+)
 from commit_guard.checks.secrets.long_strings import padded_end
-from commit_guard.checks.secrets.randomness import chunk_scores, pattern_share, randomness, words
 from commit_guard.checks.secrets.text import Text, compiled
-from commit_guard.checks.secrets.wrapping import from_base64
 
 RULE = "high-entropy-string"
 
@@ -71,7 +76,7 @@ def _is_pasted(text: Text, lead: bytes, rest: bytes) -> bool:
 
 
 def _is_written_by_hand(text: Text, line: bytes) -> bool:
-    from commit_guard.checks.secrets import file_kinds
+    from commit_guard.checks.secrets.judging import file_kinds
 
     kinds = (file_kinds.LIVE_SETTINGS, file_kinds.DOCUMENT, file_kinds.OTHER)
     if file_kinds.kind_of_file(text.path) not in kinds or text.suffix == "nix":
@@ -93,7 +98,7 @@ def _is_random(value: bytes) -> bool:
         return False
     if compiled(rb"[A-Za-z]{8}").search(from_base64(value)):  # a message with words in it
         return False
-    from commit_guard.checks.secrets.values import is_something_else, may_be_public_id
+    from commit_guard.checks.secrets.judging.values import is_something_else, may_be_public_id
 
     return not (is_something_else(value) or may_be_public_id(value))
 

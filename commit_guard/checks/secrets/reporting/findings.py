@@ -7,11 +7,15 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate
 
-from commit_guard.checks.secrets import comments, private_keys, wrapping
-from commit_guard.checks.secrets.allow_patterns import is_allowed_by_pattern, is_path_allowed
 from commit_guard.checks.secrets.engine import GUESSING_RULES
-from commit_guard.checks.secrets.masking import excerpt
-from commit_guard.checks.secrets.old_values import OldValues
+from commit_guard.checks.secrets.finders import private_keys, wrapping
+from commit_guard.checks.secrets.reporting import comments
+from commit_guard.checks.secrets.reporting.allow_patterns import (
+    is_allowed_by_pattern,
+    is_path_allowed,
+)
+from commit_guard.checks.secrets.reporting.masking import excerpt
+from commit_guard.checks.secrets.reporting.old_values import OldValues
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 from commit_guard.core import found_values
 from commit_guard.core.change import ADDED
@@ -22,8 +26,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from commit_guard.checks.secrets.baseline import Baseline
     from commit_guard.checks.secrets.engine import Scan
+    from commit_guard.checks.secrets.reporting.baseline import Baseline
     from commit_guard.core.change import Change, File, Hunk
     from commit_guard.core.policy import Policy
 
@@ -107,7 +111,7 @@ class Reporter:
         content = self._policy.read(BASELINE_FILE)
         if not content:
             return None
-        from commit_guard.checks.secrets.baseline import Baseline
+        from commit_guard.checks.secrets.reporting.baseline import Baseline
 
         return Baseline(content)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commit_guard.checks.secrets.finders.wrapping import from_base64
 from commit_guard.checks.secrets.text import (
     PASSWORD,
     POSITION,
@@ -12,7 +13,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-from commit_guard.checks.secrets.wrapping import from_base64
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

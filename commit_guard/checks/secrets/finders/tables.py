@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.positional import FOREIGN_PASSWORDS
+from commit_guard.checks.secrets.finders.positional import FOREIGN_PASSWORDS
 from commit_guard.checks.secrets.text import CELL, KEY, PASSWORD, Candidate, Text, compiled
 
 TYPE_CHECKING = False
@@ -96,7 +96,7 @@ def _in_row(text: Text, start: int, end: int, cell: bytes, columns: Columns) -> 
 
 
 def _columns(headings: list[bytes]) -> Columns:
-    from commit_guard.checks.secrets.names import kind_of
+    from commit_guard.checks.secrets.finders.names import kind_of
 
     columns = {}
     for number, heading in enumerate(headings):

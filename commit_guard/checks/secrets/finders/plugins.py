@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from commit_guard.checks.secrets.rule import Rule
+from commit_guard.checks.secrets.providers.rule import Rule
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 
 TYPE_CHECKING = False
@@ -86,12 +86,14 @@ _CONTEXT = 80
 
 
 def find(name: str, text: Text, places: list[int]) -> Iterator[Secret]:
-    from commit_guard.checks.secrets.tokens import revocation, windows
+    from commit_guard.checks.secrets.finders.tokens import revocation, windows
 
     rule = PLUGINS[name]
     for window in windows(text, places):
         for match in compiled(rule.pattern.encode()).finditer(text.data, *window):
-            from commit_guard.checks.secrets.filler import is_filler  # few commits need its model
+            from commit_guard.checks.secrets.judging.filler import (
+                is_filler,  # few commits need its model
+            )
 
             start, end = match.span()
             line = text.before(start, _CONTEXT) + match[0] + text.after(end, _CONTEXT)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.names import says_secret
-from commit_guard.checks.secrets.randomness import chunk_scores, is_uuid, randomness
+from commit_guard.checks.secrets.finders.names import says_secret
+from commit_guard.checks.secrets.finders.wrapping import from_base64, holds_text
+from commit_guard.checks.secrets.judging.randomness import chunk_scores, is_uuid, randomness
 from commit_guard.checks.secrets.text import (
     KEY,
     LISTED,
@@ -15,7 +16,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-from commit_guard.checks.secrets.wrapping import from_base64, holds_text
 
 # The less a name promises, the longer its value must be, and the more random (in bits).
 _SHORTEST = {PASSWORD: 4, SECRET: 6, KEY: 10}
@@ -39,7 +39,10 @@ def is_credential(text: Text, candidate: Candidate) -> bool:
     value = value_to_weigh(text, candidate)
     if value is None:
         return False
-    from commit_guard.checks.secrets import features, trees  # few commits get this far
+    from commit_guard.checks.secrets.judging import (
+        features,
+        trees,  # few commits get this far
+    )
 
     return trees.score(features.features(text, candidate, value)) > 0
 
@@ -50,8 +53,8 @@ def value_to_weigh(text: Text, candidate: Candidate) -> bytes | None:
     decoded = _decoded(value)
     if len(decoded) < _SHORTEST[candidate.kind] or not _may_be_credential(text, candidate, decoded):
         return None
-    from commit_guard.checks.secrets.places import is_explained_by_place
-    from commit_guard.checks.secrets.values import is_something_else
+    from commit_guard.checks.secrets.judging.places import is_explained_by_place
+    from commit_guard.checks.secrets.judging.values import is_something_else
 
     if is_something_else(value) or (decoded != value and is_something_else(decoded)):
         return None

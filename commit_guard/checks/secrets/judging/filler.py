@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.randomness import chunk_scores, pattern_share
+from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share
 
 # Too long to turn up in a random value by chance.
 _MARKERS = (

@@ -1,0 +1,1 @@
+"""Finding secrets, and the candidates that may be one."""

@@ -1,0 +1,1 @@
+"""Turning secrets into Findings: only new ones, masked, and marked if allowed."""
