@@ -10,8 +10,6 @@ import gc
 import os
 import sys
 
-from commit_guard.core import startup
-
 CLEAN, FINDINGS, FAILED = 0, 1, 2
 INTERRUPTED = 130
 
@@ -42,10 +40,6 @@ def main() -> None:
         if getattr(sys, name) is None:  # closed, as by `>&-`
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     gc.set_threshold(50_000)  # by default, our imports alone set off dozens of collections
-    if startup.IS_TESTED_PYTHON:
-        from commit_guard.core.startup.module_finder import OwnModuleFinder
-
-        sys.meta_path.insert(0, OwnModuleFinder)
     status = run(sys.argv[1:])
     # Tearing the interpreter down takes as long as checking a small commit.
     os._exit(status)

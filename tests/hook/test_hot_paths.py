@@ -113,7 +113,6 @@ def test_a_later_python_needs_none_of_its_private_parts(repo, command, is_refuse
         "import commit_guard.core.startup;"
         f"sys.version_info = {tuple(sys.version_info)};"
         "del _json.make_scanner;"
-        "sys.modules['commit_guard.core.startup.module_finder'] = None;"
         "from commit_guard.cli import main; main()"
     )
     repo.must("echo $LEAK > notes.txt")

@@ -12,6 +12,6 @@ For the same reason, the code that runs on every command does without four modul
 
 import sys
 
-# Two shortcuts use private parts of Python, which any release may change. Raise this version only
-# after the tests have passed on it. A later Python gets the standard library, and starts slower.
+# json_object.py uses a private part of Python, which any release may change. Raise this version
+# only after the tests have passed on it. A later Python gets the standard library, and is slower.
 IS_TESTED_PYTHON = sys.version_info[:2] <= (3, 15)
