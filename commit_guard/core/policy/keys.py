@@ -7,6 +7,7 @@ from commit_guard.core.policy.kinds import (
     EveryList,
     Kind,
     Levels,
+    Note,
     Pattern,
     Size,
     Strings,
@@ -18,6 +19,7 @@ from commit_guard.core.policy.kinds import (
 GUARD_LEVELS = ("off", "ask", "deny")
 
 KEYS: dict[str, Kind] = {
+    "help": Note(),
     "levels": Levels(),
     "allow.paths": Strings(exempt=True),
     "allow.identities": Strings(exempt=True),
@@ -26,6 +28,10 @@ KEYS: dict[str, Kind] = {
     "allow.from_pull_requests": Switch(False, looser=True),
     "secrets.disable": Strings(exempt=True),
     "secrets.rules": Tables(exempt=False),
+    "secrets.known_values": Switch(True, looser=False),
+    "secrets.known_from": Strings(exempt=False),
+    "secrets.not_secret": Strings(exempt=True),
+    "attribution.on_credit": Choice("refuse", ("disclose", "remove", "refuse")),
     "attribution.co_author": Switch(True, looser=False),
     "attribution.signer": Switch(True, looser=False),
     "attribution.author": Switch(True, looser=False),

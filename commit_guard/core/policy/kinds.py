@@ -75,6 +75,13 @@ class Text(Kind):
         return bool(before and before != after)
 
 
+class Note(Text):
+    """Text that is only shown, so that changing it loosens nothing."""
+
+    def is_looser(self, before: Any, after: Any) -> bool:
+        return False
+
+
 class Pattern(Text):
     def parse(self, name: str, value: Any) -> Any:
         from commit_guard.core.policy.patterns import checked_pattern
