@@ -21,24 +21,6 @@ MCP = "mcp"
 OTHER = "other"
 
 
-class Edit:
-    """One change that a file tool makes: `new` replaces `old` in the file at `path`.
-
-    Without `old`, `new` is the whole content. Without `new` too, the file is deleted.
-    `everywhere` says that each occurrence of `old` is replaced, and not only the first.
-    """
-
-    __slots__ = ("path", "new", "old", "everywhere")
-
-    def __init__(
-        self, path: str, new: str | None, old: str | None = None, *, everywhere: bool = False
-    ) -> None:
-        self.path = path
-        self.new = new
-        self.old = old
-        self.everywhere = everywhere
-
-
 class ToolCall:
     """`text` is a shell's command, or the text to write. `targets` are file paths or URLs.
 
@@ -48,13 +30,19 @@ class ToolCall:
     An MCP call has the `tool`'s name and its `arguments`. Some agents join the server's name to
     the tool's with one `_` or `-`, so only the end of `tool` is sure to be the tool's own name.
 
-    A WRITE call has its `edits`, in order. A target with no edit changes in an unknown way.
     `has_run` is true in an event that follows the call, when nothing can be blocked any more.
     """
 
     __slots__ = (
-        *("kind", "cwd", "text", "targets", "shell", "environment", "tool", "arguments"),
-        *("edits", "has_run"),
+        "kind",
+        "cwd",
+        "text",
+        "targets",
+        "shell",
+        "environment",
+        "tool",
+        "arguments",
+        "has_run",
     )
 
     def __init__(
@@ -68,7 +56,6 @@ class ToolCall:
         environment: Mapping[str, str] | None = None,
         tool: str = "",
         arguments: Mapping[str, Any] | None = None,
-        edits: Sequence[Edit] = (),
         has_run: bool = False,
     ) -> None:
         self.kind = kind
@@ -79,7 +66,6 @@ class ToolCall:
         self.environment = environment or {}
         self.tool = tool
         self.arguments = arguments or {}
-        self.edits = edits
         self.has_run = has_run
 
 
