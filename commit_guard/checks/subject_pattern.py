@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from commit_guard.checks.check import Check
 from commit_guard.checks.messages import is_written_by_git, subject_of
 from commit_guard.checks.secrets import mask_secrets
@@ -27,12 +25,12 @@ class SubjectPattern(Check):
         return bool(self.policy.message["pattern"])
 
     def check_commit(self, change: Change) -> Iterator[Finding]:
-        from commit_guard.core.time_limit import within_time_limit
+        from commit_guard.core.policy.patterns import matches
 
         subject, pattern = subject_of(change), self.policy.message["pattern"]
         if subject is None or is_written_by_git(change):
             return
-        if not within_time_limit("'message.pattern'", lambda: re.search(pattern, subject)):
+        if not matches(pattern, subject, "'message.pattern'"):
             excerpt = mask_secrets(subject)[:EXCERPT_LENGTH]
             remedy = f"Commit again with a subject that matches {pattern}"
             yield Finding(MESSAGE, RULE, part=change.message_name, excerpt=excerpt, remedy=remedy)
