@@ -40,6 +40,8 @@ class Files:
         self.folders: set[str] = set()
         # For each folder, the names that were ever made in it.
         self._made: dict[str, set[str]] = {}
+        # Each written path that is not wholly known, and the made-up path that holds its content.
+        self.stand_ins: dict[str, str] = {}
         self.edits = 0
         # The last program to run whose effects on files are unknown.
         self.unknown_writer: str | None = None
@@ -114,6 +116,8 @@ class Files:
         self.budget.spend()
         if UNKNOWN in path:
             self.unknown_writer = "a write to a path that is not known"
+            if file:
+                self.put(self._stand_in(path), file)
         elif not is_device(path):
             if file is None:
                 self._forget_below(path)
@@ -133,7 +137,7 @@ class Files:
         return lambda text: self.append(path, text)
 
     def append(self, path: str, text: str) -> None:
-        file = self.file(path) or File()
+        file = self.file(self.stand_ins.get(path, path)) or File()
         self.budget.spend(0, characters=len(file.added) // 20 + len(text))
         self.put(path, File(file.start, file.added + to_bytes(text)))
 
@@ -147,6 +151,10 @@ class Files:
         path = f"/dev/fd/{63 + len(self.changed)}"
         self.changed[path] = File(added=to_bytes(text))
         return path
+
+    def _stand_in(self, path: str) -> str:
+        made_up = path.replace(UNKNOWN, f"(unknown {len(self.stand_ins) + 1})")
+        return self.stand_ins.setdefault(path, os.path.normpath(made_up))
 
     def _note(self, path: str) -> None:
         folder, name = os.path.split(path)
