@@ -117,12 +117,22 @@ def _has_unseen_commit(text: str, shells: list[Shell]) -> bool:
 
 def _has_unseen_front_end(text: str, cwd: str, shells: list[Shell]) -> bool:
     """Whether a rough reading finds one that the exact ones do not. A mention is not enough."""
+    if not spelled_front_ends(text):
+        return False
+    text = _without_messages(text, shells)
     spelled = spelled_front_ends(text)
     unseen = spelled and spelled - _programs_named(shells)
     try:
         return bool(unseen and unseen & _programs_named(readings(text, cwd, dialect=ROUGH)))
     except Unreadable:
         return True
+
+
+def _without_messages(text: str, shells: list[Shell]) -> str:
+    """The text without the lines that an exact reading has seen to be part of an argument."""
+    words = [word for shell in shells for it in shell.commands for word in it.argv]
+    prose = {line.strip() for word in words if "\n" in word for line in word.split("\n")}
+    return "\n".join(line for line in text.split("\n") if line.strip() not in prose)
 
 
 def _programs_named(shells: Iterable[Shell]) -> set[str]:

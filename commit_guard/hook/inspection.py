@@ -12,6 +12,7 @@ from commit_guard.hook import mcp
 from commit_guard.hook.deadline import Deadline, Stopped
 from commit_guard.hook.doubt import find_doubts, of_whole_text
 from commit_guard.hook.predict import predict
+from commit_guard.hook.predict.prediction import Prediction
 from commit_guard.hook.tampering import tampering
 from commit_guard.hook.triage import may_record, spelled_actions
 from commit_guard.shell import ROUGH, readings
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from commit_guard.core.verdict import ToolCall
     from commit_guard.git.repository import Repository
     from commit_guard.hook.doubt import Doubt
-    from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.shell.command import Command
     from commit_guard.shell.interpreter import Shell
 
@@ -155,6 +155,7 @@ class Inspection:
                     self._check(prediction)
                     if self.watcher:
                         self.watcher(prediction)
+                self._check_sources_of_text(shell, predictions)
         except Unreadable as error:
             self._read_roughly(error)
             doubts = of_whole_text(f"it cannot be read: {error}", text, self.cwd)
@@ -164,6 +165,18 @@ class Inspection:
         # An exact finding needs no doubt to back it.
         if doubts and not self.findings:
             self._widen(doubts, scratch)
+
+    def _check_sources_of_text(self, shell: Shell, predictions: list[Prediction]) -> None:
+        worded = next((it for it in predictions if it.has_unknown_text), None)
+        if not worded:
+            return
+        from commit_guard.hook.message_files import as_messages, files_behind_output
+
+        if changes := as_messages(files_behind_output(shell)):
+            sources = Prediction(worded.action, worded.repository, lambda: changes)
+            sources.guess = "a part of the message is not known, so its sources were checked"
+            sources.is_message_known, sources.runs_as_seen = False, worded.runs_as_seen
+            self._check(sources)
 
     def _add_reading(self, shell: Shell) -> None:
         self.shells.append(shell)

@@ -15,8 +15,10 @@ import shlex
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import is_within, work_tree_around
-from commit_guard.git.options import split_global_options
+from commit_guard.git.run import Git
+from commit_guard.hook.message_files import as_messages
 from commit_guard.hook.predict import predict
+from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.prediction import COMMIT, PUSH, Prediction
 from commit_guard.shell import ROUGH
 from commit_guard.shell.paths import resolved
@@ -26,6 +28,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from commit_guard.git.repository import Repository
     from commit_guard.git.scratch import Scratch
     from commit_guard.hook.doubt import Doubt
     from commit_guard.shell.interpreter import Shell
@@ -36,6 +39,7 @@ MOST_WORDS = 2000
 # A trailer must start and end its line to be one, so these become line breaks.
 AROUND_A_LINE = re.compile(r"""\\n|`n|['"](?=[\w-]+: |\W{0,3}Generated )|(?<=[>)])['"]""")
 BETWEEN_WORDS = re.compile(r"""[\s'"=;&|()<>,`]+""")
+QUOTED_NAME = re.compile(r"""(?=['"]([^'"\n$]+)['"])""")
 FORCED_ADD = re.compile(r"(?i)\b(?:add|stage)\b([^;&|\n]*\s(?:-\w*f\w*|--f\w*)\b[^;&|\n]*)")
 
 
@@ -72,9 +76,25 @@ class WideCheck:
                         repository = repository or prediction.repository
                         yield prediction
         if COMMIT in actions:
-            message = AROUND_A_LINE.sub("\n", self.text)
-            change = Change(message=message, message_name="the command")
-            yield Prediction(COMMIT, repository, lambda: [change])
+            yield self._texts(COMMIT, repository)
+        elif worded := [it for it in self.exact + rough if it.has_unknown_text]:
+            yield self._texts(worded[0].action, worded[0].repository)
+
+    def _texts(self, action: str, repository: Repository | None) -> Prediction:
+        """Whatever may become a message: the command's own text, and the files that it names."""
+        own_text = Change(message=AROUND_A_LINE.sub("\n", self.text), message_name="the command")
+        staged = {
+            call.path(word)
+            for call in self._git_calls()
+            if call.subcommand == "add"
+            for word in call.arguments
+        }
+        named = [path for path in self._paths(self._words()) if path not in staged]
+        changes = [own_text, *as_messages(named)]
+        return Prediction(action, repository, lambda: changes)
+
+    def _git_calls(self) -> list[GitCall]:
+        return [GitCall(it) for shell in self.shells for it in shell.commands if it.name == "git"]
 
     def _predict(
         self, line: str, folder: str, dialect: str = "bash"
@@ -96,10 +116,8 @@ class WideCheck:
 
     def _pushes(self) -> list[str]:
         """Each `git push` of any reading, without the folder that it was meant for."""
-        commands = (it for shell in self.shells for it in shell.commands if it.name == "git")
-        calls = (split_global_options(command.argv)[1] for command in commands)
-        lines = (shlex.join(["git", *words]) for words in calls if words[:1] == ["push"])
-        return list(dict.fromkeys(lines))
+        pushes = [call for call in self._git_calls() if call.subcommand == "push"]
+        return list(dict.fromkeys(shlex.join(["git", "push", *it.arguments]) for it in pushes))
 
     def _work_trees(self) -> list[str]:
         """Those that hold a folder which the command runs in, or names."""
@@ -107,9 +125,7 @@ class WideCheck:
         named = [path for path in self._paths(self._words()) if os.path.isdir(path)]
         folders = [folder for folder in visited if UNKNOWN not in folder] + named
         if any(UNKNOWN in folder for folder in visited):
-            for pattern in ("*/.git", "*/*/.git"):
-                for folder in [self.cwd, *named]:
-                    folders += glob.glob(os.path.join(glob.escape(folder), pattern))
+            folders += [near for folder in [self.cwd, *named] for near in _work_trees_near(folder)]
         tops = [top for top in map(work_tree_around, map(os.path.realpath, folders)) if top]
         makes_one = re.search(r"(?i)\bgit\b.*\binit\b", self.text)
         return list(dict.fromkeys(tops)) or ([self.cwd] if makes_one else [])
@@ -117,11 +133,14 @@ class WideCheck:
     def _folders_visited(self) -> list[str]:
         folders = [self.cwd, *(folder for shell in self.shells for _, folder in shell.doubts)]
         folders += [command.cwd for shell in self.shells for command in shell.commands]
+        for call in self._git_calls():
+            folders += [call.cwd, *map(os.path.dirname, call.location().values())]
         return list(dict.fromkeys(folders))
 
     def _words(self) -> list[str]:
         arguments = [word for shell in self.shells for it in shell.commands for word in it.argv]
-        words = dict.fromkeys(arguments + BETWEEN_WORDS.split(self.text))
+        text = os.path.expandvars(self.text.replace("$env:", "$"))
+        words = dict.fromkeys(arguments + BETWEEN_WORDS.split(text) + QUOTED_NAME.findall(text))
         return [word for word in words if word and "\n" not in word][:MOST_WORDS]
 
     def _paths(self, words: list[str]) -> list[str]:
@@ -162,3 +181,13 @@ class WideCheck:
                     copy.write(file.content().replace(UNKNOWN.encode(), b""))
             copies.append(shlex.join(["cp", "--", source, path]))
         return "; ".join(copies)
+
+
+def _work_trees_near(folder: str) -> list[str]:
+    """The work trees that a command could look up from there: linked ones, and those below."""
+    listing = Git(folder).ask("worktree", "list", "--porcelain") or ""
+    rows = [row.partition(" ") for row in listing.split("\n")]
+    found = [path for label, _, path in rows if label == "worktree" and os.path.isdir(path)]
+    for pattern in ("*/.git", "*/*/.git"):
+        found += glob.glob(os.path.join(glob.escape(folder), pattern))
+    return found

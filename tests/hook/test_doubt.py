@@ -55,6 +55,7 @@ ONLY_MENTIONS = [
     "perl -ne 'print if /git commit/' README.md",
     "echo 'try jj or gt' > NOTES.md; which jj",
 ]
+LINKED = "git worktree add -q ../task && echo $LEAK >> ../task/README.md"
 
 
 @pytest.mark.parametrize("command", DOUBTFUL, ids=lambda command: command[:40])
@@ -95,6 +96,17 @@ def test_a_mention_passes_beside_a_staged_secret(repo):
         ("echo $LEAK > a && git add a && git commit -qm x", "cd nowhere && git push"),
         ("echo $TRAILER > ../m", "cat ../m | wrap git commit -F -"),
         ("echo $TRAILER > ../m", "ssh box 'gh pr create -t x -F -' < ../m"),
+        ("echo $TRAILER > ../m", 'for f (a b) echo $f; git commit -m "$(cat ../m)"'),
+        ("echo $TRAILER > ~/m", 'for f (a b) echo $f; git tag -am "$(cat $HOME/m)" v1'),
+        ("echo $TRAILER > '../a b'", 'wrap sh -c "git commit -m \\"\\$(tac \'../a b\')\\""'),
+        ("echo $TRAILER > ../m", 'git commit --allow-empty -m "$(awk NF ../m)"'),
+        ("echo $TRAILER > ../m", "fold -s ../m | gh pr create -t x -F -"),
+        (LINKED, 'git -C "$(pick)" add . && git -C "$(pick)" commit -m x'),
+        (LINKED, 'cd "$(git worktree list | pick)" && git add . && git commit -m x'),
+        (LINKED, 'W=$(pick); git --git-dir="$W/.git" --work-tree="$W" commit -am x'),
+        ("echo $LEAK > ../a", 'cp ../a "a.$(date +%s)" && git add -A && git commit -m x'),
+        ("echo $LEAK > ../a", 'd=b/$(date +%Y); cp ../a "$d/a"; git add b; git commit -m x'),
+        ("echo $LEAK > ../a", 'cat ../a >> "src/$(pick).py" && git commit -am x'),
         ("commit-guard install git && echo $LEAK > a", "make; wrap git commit -m x"),
     ],
 )
@@ -103,6 +115,30 @@ def test_what_is_in_reach(repo, setup, command):
     decision, reason = verdict(repo, command)
     assert decision == "deny"
     assert "could-not-check" not in reason
+
+
+def test_what_is_out_of_reach(repo):
+    repo.must("echo .env > .gitignore; echo $TRAILER > NOTES.md; git add .; git commit -qm x")
+    repo.must("echo $LEAK > .env; echo $TRAILER > new.md")
+    for command in (
+        'cp .env ".env.$(date +%Y)" && git commit -am x',
+        'cp .env "../env.$(date +%Y)" && git add -A && git commit -m x',
+        'git commit --allow-empty -m "Release $(awk /VERSION/ .env NOTES.md)"',
+        "git add new.md && wrap git commit -m x",
+    ):
+        assert verdict(repo, command) == ("pass", ""), command
+
+
+@pytest.mark.parametrize("word", ["but", "sl", "jj"])
+def test_a_message_is_never_code(repo, word):
+    repo.write("deploy.env", LEAK)
+    message = f'Retry\n\nIt said "no",\n{word} then "yes" (twice);\n{word} commit it.'
+    for command in (
+        f"git commit --allow-empty -m \"$(cat <<'EOF'\n{message}\nEOF\n)\"",
+        f"git commit --allow-empty -F - <<'EOF'\n{message}\nEOF",
+        f"gh pr create -t x -b \"$(cat <<'EOF'\n{message}\nEOF\n)\" && git push",
+    ):
+        assert verdict(repo, command) == ("pass", ""), command
 
 
 def test_a_push_of_an_unknown_branch_may_send_any(repo):

@@ -34,6 +34,8 @@ class Prediction:
         self.guess: str | None = None
         # Whether the message is sure even so.
         self.is_message_known = True
+        # Whether a part of its message comes from a program that is not followed.
+        self.has_unknown_text = False
         # How the command skips git's hooks, and the hooks that it thereby skips.
         self.skips: tuple[str, list[str]] | None = None
         # Whether git's hooks will see it, with the same config and variables as we do.

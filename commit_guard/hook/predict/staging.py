@@ -47,6 +47,20 @@ def uncommitted(state: RepositoryState, pathspecs: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(staged + maybe_edited(state, git, pathspecs)))
 
 
+def stand_ins_for_tracked_files(state: RepositoryState, pathspecs: Sequence[str]) -> list[str]:
+    """The stand-ins of those writes to a partly unknown path that may have hit a tracked file."""
+    start = os.path.join(state.top or "", "")
+    found = []
+    for path, stand_in in state.files.stand_ins.items():
+        if not (path.startswith(start) and stand_in.startswith(start)):
+            continue
+        pattern = os.path.normpath(path).removeprefix(start).replace(UNKNOWN, "*")
+        matches = tracked(state, [pattern.replace(os.sep, "/")])
+        if not set(matches).isdisjoint(tracked(state, pathspecs)):
+            found.append(stand_in.removeprefix(start).replace(os.sep, "/"))
+    return found
+
+
 def untracked(state: RepositoryState, pathspecs: Sequence[str], *, ignored_too: bool) -> list[str]:
     pending = pending_files(state)
     rules = [path for path in pending if os.path.basename(path) == ".gitignore"]

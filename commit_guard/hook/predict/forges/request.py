@@ -88,6 +88,7 @@ class Request:
         """`repository` is the local one, if any. Its policy counts."""
         prediction = Prediction(self.action, repository, lambda: self._changes(repository))
         prediction.runs_as_seen = False
+        prediction.has_unknown_text = any(UNKNOWN in text for _, text in self.texts)
         sent = {path: data for path, data in self.files if is_policy_path(path)}
         if sent and repository:
             prediction.files = dict.fromkeys(sent, "M")

@@ -108,6 +108,7 @@ class _AddFromDisk:
 
 def _add_predicted_files(state: RepositoryState, flags: list[str], pathspecs: list[str]) -> None:
     paths = maybe_edited(state, state.object_writer(), pathspecs)
+    paths += staging.stand_ins_for_tracked_files(state, pathspecs)
     new: list[str] = []
     if _takes_new_files(flags):
         new = staging.untracked(state, pathspecs, ignored_too="--force" in flags)

@@ -77,6 +77,7 @@ class Draft:
         prediction.files = self.difference.statuses()
         prediction.merged, prediction.guess = self.parents[1:], state.guess
         prediction.tree = self._tree
+        prediction.has_unknown_text = UNKNOWN in self.message
         return simulation.add_prediction(prediction, state)
 
     def record(self) -> None:
@@ -207,7 +208,9 @@ def predict_message(
     author, committer = state.identities()
     change = text_change(message, f"{action} message", committer)
     change.author = author if action == COMMIT else None
-    return simulation.add_prediction(Prediction(action, state.repository, lambda: [change]), state)
+    prediction = Prediction(action, state.repository, lambda: [change])
+    prediction.has_unknown_text = UNKNOWN in message
+    return simulation.add_prediction(prediction, state)
 
 
 STEPS: dict[str, Step] = {"commit": commit, "commit-tree": commit_tree}
