@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 
 from commit_guard.checks.secrets.archives import NOT_READ
 from commit_guard.checks.secrets.reporting.allow_patterns import is_allowed_by_pattern
-from commit_guard.checks.secrets.text import Secret, Text, compiled
+from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core.policy.kinds import BLOCK, WARN
-from commit_guard.core.time_limit import within_time_limit
+from commit_guard.core.policy.patterns import all_matches, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from regex import Match
 
     from commit_guard.core.policy import Policy
 
@@ -31,8 +32,7 @@ class TeamRule:
 
     def find(self, text: Text, places: list[int]) -> list[Secret]:
         """A keyword anywhere in the text has the pattern run on all of it."""
-        label = f"the pattern of rule '{self.id}'"
-        secrets = within_time_limit(label, lambda: self._secrets(text))
+        secrets = self._secrets(text)
         for secret in secrets:
             secret.gives_way = not self._blocks or is_allowed_by_pattern(
                 self._policy, text.path, text, secret
@@ -40,19 +40,19 @@ class TeamRule:
         return secrets
 
     def _secrets(self, text: Text) -> list[Secret]:
-        entry = self._entry
-        if "path_pattern" in entry and not re.search(entry["path_pattern"], text.path, re.I):
+        entry, label = self._entry, f"the pattern of rule '{self.id}'"
+        paths = entry.get("path_pattern")
+        if paths and not matches(paths, text.path, label, ignore_case=True):
             return []
-        pattern = compiled(entry["pattern"].encode())
         secrets = []
-        for match in pattern.finditer(text.data):
+        for match in all_matches(entry["pattern"], text.data, label):
             start, end = match.span(self._group(match))
             value = text.data[start:end]
             if value and (not entry.get("entropy") or _entropy(value) > entry["entropy"]):
                 secrets.append(Secret(self.id, start, end, value, advice=entry.get("remedy", "")))
         return secrets
 
-    def _group(self, match: re.Match[bytes]) -> int:
+    def _group(self, match: Match[bytes]) -> int:
         """The one that the rule names, or else the first that matched anything, or else all."""
         groups = range(1, match.re.groups + 1)
         return int(self._entry.get("group", next((each for each in groups if match[each]), 0)))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy.kinds import Strings, Text
 from commit_guard.core.policy.parsing import unknown_key
-from commit_guard.core.policy.patterns import checked_pattern
+from commit_guard.core.policy.patterns import checked_pattern, group_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +19,7 @@ NUMBERS = {"group": (int,), "entropy": (int, float)}
 
 
 def checked_entry(name: str, entry: dict[str, Any]) -> dict[str, Any]:
-    """The entry, with its patterns in Python's syntax."""
+    """The entry, with its patterns checked."""
     is_rule = name == "secrets.rules"
     fields = RULE_FIELDS if is_rule else ALLOW_FIELDS
     for field, value in entry.items():
@@ -44,7 +42,7 @@ def _rule(entry: dict[str, Any]) -> dict[str, Any]:
     rule["pattern"] = checked_pattern(rule["pattern"], f"the pattern of {label}", for_bytes=True)
     if "path_pattern" in rule:
         rule["path_pattern"] = checked_pattern(rule["path_pattern"], f"the path_pattern of {label}")
-    if rule.get("group", 0) > re.compile(rule["pattern"].encode()).groups:
+    if rule.get("group", 0) > group_count(rule["pattern"]):
         raise GuardError(f"the pattern of {label} has no group {rule['group']}")
     return rule
 

@@ -1,14 +1,19 @@
-"""Users' regular expressions. What Go's and POSIX's syntax adds to Python's is translated.
+"""Users' regular expressions: Python's syntax, with what Go's and POSIX's add to it.
 
-Python would misread `[[:alnum:]]` in silence, and teams bring such patterns from gitleaks.
+The `regex` library reads nearly all of that, and can stop a pattern that takes exponential time.
 """
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import regex
 
 from commit_guard.core.errors import GuardError
 
+# For one pattern on one piece of text.
+PATTERN_SECONDS = 10.0
 POSIX_CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
@@ -25,70 +30,65 @@ POSIX_CLASSES = {
     "word": r"\w",
     "xdigit": "0-9A-Fa-f",
 }
-# Without one of these, a pattern is Python's already.
-FOREIGN_SIGNS = ("[:", "[[", "(?", r"\z", r"\Q", r"\x{", "&&", "||", "~~", "--")
-TOKEN = (
+
+_TOKEN = (
     r"(?s)\\Q(?P<quoted>.*?)(?:\\E|\Z)"
-    r"|\[(?P<set>\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*)\]"
-    r"|\(\?(?P<flags>[ims]+(?:-[ims]+)?|-[ims]+)\)"
-    r"|\(\?<(?=\w)|\\x\{[0-9A-Fa-f]{2}\}|\\.|."
+    r"|\\x\{(?P<code>[0-9A-Fa-f]{2})\}"
+    r"|\\[pPN]\{[^}]*\}|\\.|\{\d*,?\d*\}"
+    r"|(?P<brace>\{)"
 )
-SET_TOKEN = r"(?s)\[:(\^?\w+):\]|\\x\{([0-9A-Fa-f]{2})\}|\\.|(?<=-)-|[\[&|~]"
-SPELLINGS = {r"\z": r"\Z", "(?<": "(?P<"}
+_CLASS_OUTSIDE_A_SET = (
+    r"(?s)\\.|(\[:(?:alnum|alpha|ascii|blank|cntrl|digit|graph|lower|print|punct|space|upper|word"
+    r"|xdigit):\])|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
+)
 
 
 def checked_pattern(pattern: str, label: str, *, for_bytes: bool = False) -> str:
-    """The pattern in Python's syntax. `label` is what an error calls it."""
+    """The pattern as the functions below take it. `label` is what an error calls it."""
+    if any(sign in pattern for sign in (r"\Q", "{")):
+        pattern = regex.sub(_TOKEN, _translated, pattern)
+    if "[:" in pattern:
+        for name in filter(None, regex.findall(_CLASS_OUTSIDE_A_SET, pattern)):
+            raise GuardError(f"{label} is not valid: write [{name}], not {name}")
     try:
-        if any(sign in pattern for sign in FOREIGN_SIGNS):
-            pattern = _translated(pattern)
-        re.compile(pattern.encode() if for_bytes else pattern)
-    except (re.error, OverflowError) as error:
+        regex.compile(pattern.encode() if for_bytes else pattern)
+    except (regex.error, OverflowError, ValueError) as error:
         raise GuardError(f"{label} is not valid: {error}") from None
     return pattern
 
 
-def _translated(pattern: str) -> str:
-    if re.match(r"\(\?\w*x", pattern):  # only Python has comments, which may hold anything
-        if "[:" in pattern and re.search(r"\[:\^?\w+:\]", pattern):
-            raise re.error("a class such as [:alnum:] cannot be used with (?x)")
-        return pattern
-    result = ""
-    # A flag lasts to the end of its group. For each open group, the flags set in it so far.
-    groups: list[list[str]] = [[]]
-    for token in re.finditer(TOKEN, pattern):
-        text = token[0]
-        if token["flags"] and (result or "-" in text):
-            groups[-1].append(f"(?{token['flags']}:")
-            text = groups[-1][-1]
-        elif token["quoted"] is not None:
-            text = re.escape(token["quoted"])
-        elif token["set"] is not None:
-            text = _translated_set(token["set"])
-        elif text.startswith(r"\x{"):
-            text = rf"\x{text[3:5]}"
-        elif text in ("(", "(?<"):
-            groups.append([])
-        elif text == ")" and len(groups) > 1:
-            text = ")" * len(groups.pop()) + text
-        elif text == "|":
-            text = ")" * len(groups[-1]) + text + "".join(groups[-1])
-        result += SPELLINGS.get(text, text)
-    return result + ")" * len(groups[-1])
+def _translated(token: regex.Match[str]) -> str:
+    if token["quoted"] is not None:
+        return regex.escape(token["quoted"])
+    if token["code"]:
+        return rf"\x{token['code']}"
+    if token["brace"]:
+        return r"\{"  # to `regex`, a plain {e} or {s} would ask for an inexact match
+    return token[0]
 
 
-def _translated_set(members: str) -> str:
-    if members.strip(":") in POSIX_CLASSES and members.startswith(":") and members.endswith(":"):
-        raise re.error(f"write [[{members}]], not [{members}]")
-    return f"[{re.sub(SET_TOKEN, _set_member, members)}]"
+def group_count(pattern: str) -> int:
+    return regex.compile(pattern.encode()).groups
 
 
-def _set_member(token: re.Match[str]) -> str:
-    if token[1]:
-        if token[1] not in POSIX_CLASSES:
-            raise re.error(f"the class [:{token[1]}:] is not known")
-        return POSIX_CLASSES[token[1]]
-    if token[2]:
-        return rf"\x{token[2]}"
-    # Python warns that these may come to mean operations on sets.
-    return token[0] if token[0].startswith("\\") else "\\" + token[0]
+def matches(pattern: str, text: str, label: str, *, ignore_case: bool = False) -> bool:
+    """Whether the pattern is found in the text. `label` is what an error calls the pattern."""
+    flags = regex.IGNORECASE if ignore_case else 0
+    with _naming_a_slow(label):
+        return bool(regex.search(pattern, text, flags, timeout=PATTERN_SECONDS))
+
+
+def all_matches(pattern: str, data: bytes, label: str) -> list[regex.Match[bytes]]:
+    with _naming_a_slow(label):
+        return list(regex.finditer(pattern.encode(), data, timeout=PATTERN_SECONDS))
+
+
+@contextmanager
+def _naming_a_slow(label: str) -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError:
+        raise GuardError(
+            f"{label} ran for more than {PATTERN_SECONDS:g} seconds on one piece of text."
+            " Simplify it: a repetition inside a repetition, as in (a+)+, is the usual cause."
+        ) from None
