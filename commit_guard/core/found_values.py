@@ -5,7 +5,7 @@ They are kept only inside `with FoundValues()`: for one run of the checks, or fo
 
 from __future__ import annotations
 
-from _thread import get_ident
+from contextvars import ContextVar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,24 +19,25 @@ SHORTEST_VALUE = 6
 SHORTEST_WORD = 12
 
 # The outermost FoundValues of each thread.
-_current: dict[int, FoundValues] = {}
+_current: ContextVar[FoundValues | None] = ContextVar("found_values", default=None)
 
 
 class FoundValues:
     """Inside another, it shares that one's values."""
 
     def __init__(self) -> None:
-        outer = _current.get(get_ident())
+        outer = _current.get()
         # By their first characters, so that masking takes no longer with many values.
         self._by_start: dict[str, set[str]] = outer._by_start if outer else {}
 
     def __enter__(self) -> FoundValues:
-        _current.setdefault(get_ident(), self)
+        if _current.get() is None:
+            _current.set(self)
         return self
 
     def __exit__(self, *error: object) -> None:
-        if _current.get(get_ident()) is self:
-            del _current[get_ident()]
+        if _current.get() is self:
+            _current.set(None)
 
     def values(self) -> list[str]:
         return [value for values in self._by_start.values() for value in values]
@@ -67,11 +68,11 @@ class FoundValues:
 
 def remember(*spellings: bytes) -> None:
     """A value of several lines is remembered line by line, but for its markers."""
-    if current := _current.get(get_ident()):
+    if current := _current.get():
         lines = b"\n".join(spellings).decode(errors="replace").split("\n")
         current.add(line.strip() for line in lines if "PRIVATE KEY" not in line)
 
 
 def mask(text: str) -> str:
-    current = _current.get(get_ident())
+    current = _current.get()
     return current.mask(text) if current else text
