@@ -75,3 +75,23 @@ def work_tree_around(start: str) -> str | None:
         if folder == below:
             return None
     return folder
+
+
+def main_work_tree(top: str) -> str:
+    """The work tree that a linked one was made from, or else `top`. Needs no git."""
+    try:
+        with open(os.path.join(top, ".git"), "rb") as link:
+            git_dir = os.path.join(top, os.fsdecode(link.read().removeprefix(b"gitdir:").strip()))
+        with open(os.path.join(git_dir, "commondir"), "rb") as link:
+            common_dir = os.path.join(git_dir, os.fsdecode(link.read().strip()))
+    except OSError:
+        return top
+    folder, name = os.path.split(os.path.normpath(common_dir))
+    return folder if name == ".git" else top
+
+
+def leaves_folder(path: str) -> bool:
+    """Whether a path that is written in a policy could lead out of the folder that it starts in."""
+    path = path.replace("\\", "/")
+    has_drive = path[1:2] == ":"
+    return has_drive or path.startswith(("/", "~")) or ".." in path.split("/")

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import AI_TRAILER, LEAK, PROJECT, TOKEN
@@ -11,10 +12,8 @@ from support import AI_TRAILER, LEAK, PROJECT, TOKEN
 import commit_guard as guard
 from commit_guard.api import trust
 from commit_guard.api.loosening import loosenings
-from commit_guard.core import time_limit
-from commit_guard.core.policy import Folder, load_policy
+from commit_guard.core.policy import Folder, load_policy, patterns
 from commit_guard.core.policy.keys import KEYS
-from commit_guard.core.policy.patterns import checked_pattern
 from commit_guard.core.startup import plain_toml
 from commit_guard.git.run import Git
 
@@ -97,7 +96,7 @@ def test_policy_shows_each_value_with_its_source(repo):
         ('[files]\nmax_size = "1,5MB"', "must be a size"),
         ('[levels]\nsecrets = "off"', "one of: warn, block"),
         ("[allow]\nzebra = 1", r"'allow.zebra'\. docs"),
-        ("[message]\npattern = '[[:alnun:]]'", "is not known"),
+        ("[message]\npattern = '[[:alnun:]]'", "is not valid"),
         ("[message]\npattern = '[:alnum:]+'", r"write \[\[:alnum:\]\]"),
         ("[[allow.findings]]\nrules = ['a']", "needs one of"),
         (CORP + "group = 1", "has no group 1"),
@@ -146,12 +145,20 @@ def test_the_reference_lists_every_key():
         (r"(?i)a(x(?-i)y)z", "AXyZ", "AXYZ"),
         (r"(?<name>\Q.*\E)\x{41}", ".*A", "xxA"),
         (r"[[a&&]+(?<!a)", "[a&", "b"),
+        (r"/v{d}/x{2}{e<=1}", "/v{d}/xx{e<=1}", "/v/xx"),
+        (r"[{[:digit:]]+\p{Lu}", "{1É", "{1é"),
     ],
 )
 def test_other_syntaxes_work(pattern, matching, other):
-    translated = checked_pattern(pattern, "it")
-    assert re.fullmatch(translated, matching)
-    assert not re.fullmatch(translated, other)
+    whole = f"^(?:{patterns.checked_pattern(pattern, 'it')})$"
+    assert patterns.matches(whole, matching, "it")
+    assert not patterns.matches(whole, other, "it")
+
+
+@pytest.mark.parametrize("pattern", ["[:alnum:]", "[[:nothing:]]", "a(", "(?P<a>b)(?P=c)"])
+def test_a_wrong_pattern_is_named(pattern):
+    with pytest.raises(guard.GuardError, match="mine is not valid"):
+        patterns.checked_pattern(pattern, "mine")
 
 
 def test_allowances_and_a_rules_conditions(policy_of, tmp_path):
@@ -181,12 +188,31 @@ def test_allowances_and_a_rules_conditions(policy_of, tmp_path):
         assert len(guard.scan_text(text, path, repo=tmp_path).findings) == count, (path, text)
 
 
-def test_a_slow_pattern_is_stopped_and_named(repo):
-    repo.write(".commit-guard.toml", "[[secrets.rules]]\nid = 'slow'\npattern = '(a+)+b'")
-    repo.write("a", "a" * 80)
-    limit = f"import {time_limit.__name__} as limit; limit.PATTERN_SECONDS = 0.05"
-    done = repo.run(f"python -c '{limit}; from commit_guard.cli import main; main()' scan a")
-    assert (done.returncode, "rule 'slow' ran for more than" in done.stderr) == (2, True)
+def test_a_slow_pattern_is_stopped_and_named_in_any_thread(inside, monkeypatch):
+    inside.write(".commit-guard.toml", "[[secrets.rules]]\nid = 'slow'\npattern = '(a|aa)+[bc]'")
+    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.05)
+    with ThreadPoolExecutor() as pool, pytest.raises(guard.GuardError, match="'slow' ran for more"):
+        pool.submit(guard.scan_text, "a" * 80).result()
+
+
+def test_a_required_file_binds_the_repository_but_not_the_machine(inside):
+    inside.write("../etc/config.toml", "[files]\nconflict_markers = true")
+    required = inside.write(
+        "../team.toml", "[files]\nconflict_markers = false\n[allow]\npaths = ['samples/']"
+    )
+    inside.write(".commit-guard.toml", "[allow]\npaths = ['*']")
+    policy = load_policy(Folder("."), required=str(required))
+    assert (policy.files["conflict_markers"], policy.allow["paths"]) == (True, ["samples/"])
+    with pytest.raises(guard.GuardError, match="does not exist"):
+        load_policy(None, required="missing.toml")
+
+
+def test_a_file_beside_the_repository_is_extended_in_a_linked_work_tree(inside):
+    inside.write("../policy/base.toml", "[files]\nforbid = ['*.bak']")
+    inside.write(".commit-guard.toml", 'extends = "../policy/base.toml"')
+    inside.must("git add -A; git commit -qm Policy; git worktree add -q deep/er/task")
+    assert trust.for_person("deep/er/task").files["forbid"] == ["*.bak"]
+    assert trust.in_commit(Git("deep/er/task"), "HEAD").files["forbid"] == ["*.bak"]
 
 
 def test_plain_toml_is_read_as_tomllib_reads_it():

@@ -11,6 +11,7 @@ from commit_guard.core.policy.kinds import BLOCK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
     from typing import Any, Protocol
 
     class Files(Protocol):
@@ -33,12 +34,17 @@ BASELINE_FILE = ".secrets.baseline"  # detect-secrets' own
 class Policy:
     """One dictionary for each table of the file, with every key filled in.
 
-    `sources` has the files that set each key. `machine` is the machine's file alone, if it has one.
+    `sources` has the files that set each key. `machine` is the part that no later file can loosen:
+    the machine's file and a required one, if there is either.
+
+    `own_settings` gives the name and text of each place that holds the user's own secrets. It is
+    None where the work under check may be a stranger's, who could use it to test guesses.
     """
 
     def __init__(self, repository_files: Files | None = None) -> None:
         self.repository_files = repository_files
         self.machine: Policy | None = None
+        self.own_settings: Callable[[], Iterable[tuple[str, str]]] | None = None
         self.sources: dict[str, list[str]] = {}
         # The files that were extended: those in the repository, and the others.
         self.extended_paths: list[str] = []
@@ -64,6 +70,14 @@ class Policy:
         self.tables[table][name] = value
         self.sources.setdefault(key, []).append(source)
 
+    def copy(self) -> Policy:
+        """The values as they stand. Merging makes new lists, so the two can share them."""
+        copy = Policy(self.repository_files)
+        for key, sources in self.sources.items():
+            for source in sources:
+                copy.set(key, self.value(key), source)
+        return copy
+
     def is_fixed(self, key: str) -> bool:
         """Whether the machine's file sets the key, so that no later file can loosen it."""
         return bool(self.machine and key in self.machine.sources)
@@ -81,7 +95,7 @@ class Policy:
         return frozenset(files.names(ALLOW_FOLDER) if files else ())
 
     def depends_on(self, path: str) -> bool:
-        """Whether a change to this file of the repository could change what is let through."""
+        """Whether a change to this file of the repository could change what is allowed."""
         return is_policy_path(path) or path in self.extended_paths
 
 
@@ -128,18 +142,30 @@ def folder_around(start: str) -> Folder:
     return Folder(paths.work_tree_around(start) or os.path.abspath(start))
 
 
-def load_policy(files: Files | None, config: str | None = None) -> Policy:
-    """`files` hold the repository's policy. `config` is a file on disk, which is read last."""
-    policy, machine = Policy(files), Policy(files)
-    if _apply_from_disk(machine, machine_policy_path()):
-        _apply_from_disk(policy, machine_policy_path())
-        policy.machine = machine
+def load_policy(
+    files: Files | None, config: str | None = None, required: str | None = None
+) -> Policy:
+    """`files` hold the repository's policy. `config` is a file on disk, which is read last.
+
+    `required` is a file on disk with the power of the machine's.
+    """
+    policy = Policy(files)
+    if _apply_from_disk(policy, machine_policy_path()):
+        policy.machine = policy.copy()
+    if required:
+        _apply_named(policy, required)
+        policy.machine = policy.copy()
     _apply_from_disk(policy, user_policy_path())
     if files:
         _apply(policy, files, POLICY_FILE)
-    if config and not _apply_from_disk(policy, config):
-        raise GuardError(f"the policy file {config} does not exist")
+    if config:
+        _apply_named(policy, config)
     return policy
+
+
+def _apply_named(policy: Policy, path: str) -> None:
+    if not _apply_from_disk(policy, path):
+        raise GuardError(f"the policy file {path} does not exist")
 
 
 def _apply_from_disk(policy: Policy, path: str) -> bool:
