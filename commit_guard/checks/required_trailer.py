@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from commit_guard.checks.check import Check
 from commit_guard.checks.messages import is_written_by_git, subject_of
 from commit_guard.core.finding import MESSAGE, Finding
@@ -27,13 +25,19 @@ class RequiredTrailer(Check):
     def check_commit(self, change: Change) -> Iterator[Finding]:
         if not change.by_agent or subject_of(change) is None or is_written_by_git(change):
             return
-        name = self.policy.message["require_from_agents"].rstrip(": ")
-        # As for git, trailers are in the last paragraph, and the subject is none.
-        paragraphs = re.split(r"\n\s*\n", (change.message or "").strip())
-        if paragraphs[1:] and re.search(rf"(?im)^{re.escape(name)} *: *\S", paragraphs[-1]):
+        from commit_guard.checks.attribution import disclosure
+
+        key = disclosure.required_trailer(self.policy)
+        values = disclosure.trailer_values(change.message or "", key)
+        if key == disclosure.disclosure_trailer(self.policy):
+            values = [value for value in values if disclosure.is_tool_name(value, self.policy)]
+            wanted, line = f"{key}, with the tool's name", f"{key}: TOOL:MODEL"
+        else:
+            wanted, line = key, f"{key}: NAME <ADDRESS>"
+        if values:
             return
-        excerpt = f"The policy asks an agent's commit for the trailer {name}."
-        remedy = f"Commit again, with a last paragraph that has the line `{name}: YOUR NAME`."
+        excerpt = f"The policy asks an agent's commit for the trailer {wanted}."
+        remedy = f"Commit again, with a last paragraph that has a line of the form `{line}`."
         yield Finding(MESSAGE, RULE, part=change.message_name, excerpt=excerpt, remedy=remedy)
 
 

@@ -61,6 +61,11 @@ def test_the_subject_must_match_and_an_agent_must_sign(tmp_path):
         ("Merge the two parsers", False, ["subject-pattern"]),
         ("feat: x", True, ["missing-trailer"]),
         ("feat: x\n\nAssisted-by: A\n\nMore.", True, ["missing-trailer"]),
+        ("feat: x\n\nAssisted-by: Pat <pat@example.org>", True, ["missing-trailer"]),
+        ("feat: x\n\nAssisted-by: TOOL:MODEL", True, ["missing-trailer"]),
+        ("feat: x\n\nAssisted-by: none", True, ["missing-trailer"]),
+        ("feat: x\n\nAssisted-by: LLM coccinelle", True, []),
+        ("feat: x\n\nAssisted-by: inhouse:model-7", True, []),
         ("feat: x\n\nassisted-by: Claude\nRefs: 1", True, []),
     ]:
         assert rules(guard.check_message(message, repo=tmp_path, by_agent=by_agent)) == expected

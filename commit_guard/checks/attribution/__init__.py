@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
-from commit_guard.checks.attribution.identity import is_ai, split_identity
+from commit_guard.checks.attribution.identity import is_ai, is_listed
 from commit_guard.checks.check import Check
 from commit_guard.checks.secrets import mask_secrets
 from commit_guard.core.change import COMMIT_MESSAGE
@@ -14,10 +12,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from commit_guard.checks.attribution.lines import Credit
     from commit_guard.core.change import Change
     from commit_guard.core.policy import Policy
 
 DROP_LINE = "Commit again without this line."
+# A cloud session or a CI action sets git's config to its own identity, and may set it back.
+OUTRANK_CONFIG = (
+    "\nWhere a session sets its own identity, GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_COMMITTER_NAME"
+    " and GIT_COMMITTER_EMAIL override it. Or the user can list it under allow.identities."
+)
 # The policy's switch for each kind: its rule, and the remedy.
 KINDS = {
     "co_author": ("ai-co-author", DROP_LINE),
@@ -42,6 +46,7 @@ class Attribution(Check):
         for kind, identity in (("author", change.author), ("committer", change.committer)):
             if identity and _is_barred(kind, identity, is_ai(identity), self.policy):
                 finding = _finding(kind, identity, kind)
+                finding.remedy += OUTRANK_CONFIG
                 if change.message_name.startswith(TAG_MESSAGE):
                     finding.part = f"tagger of tag {change.message_name.removeprefix(TAG_MESSAGE)}"
                     finding.remedy = finding.remedy.replace("Commit", "Tag")
@@ -59,11 +64,21 @@ class Attribution(Check):
         for credit in credits_in(message):
             named = [(credit.to, credit.is_ai), *((other, is_ai(other)) for other in credit.others)]
             if any(_is_barred(credit.kind, *each, self.policy) for each in named):
-                finding = _finding(credit.kind, credit.text, name)
-                finding.line, finding.end_line = credit.line, credit.end_line
-                if name != COMMIT_MESSAGE:
-                    finding.remedy = f"Remove this line from the {name}."
-                yield finding
+                yield from self._report(credit, name)
+
+    def _report(self, credit: Credit, name: str) -> Iterator[Finding]:
+        from commit_guard.checks.attribution import disclosure
+
+        if disclosure.is_disclosure(credit, self.policy):
+            return
+        finding = _finding(credit.kind, credit.text, name)
+        finding.line, finding.end_line = credit.line, credit.end_line
+        if name != COMMIT_MESSAGE:
+            finding.remedy = f"Remove this line from the {name}."
+        elif key := disclosure.disclosure_trailer(self.policy):
+            tool = mask_secrets(disclosure.tool_name(credit, self.policy))[:EXCERPT_LENGTH]
+            finding.remedy = f"{disclosure.DISCLOSE} `{key}: {tool}`."
+        yield finding
 
 
 CHECK = Attribution
@@ -72,17 +87,8 @@ CHECK = Attribution
 def _is_barred(kind: str, identity: str, known_ai: bool, policy: Policy) -> bool:
     if not policy.attribution[kind]:
         return False
-    barred = known_ai or _is_listed(identity, policy.attribution["identities"])
-    return barred and not _is_listed(identity, policy.allow["identities"])
-
-
-def _is_listed(identity: str, patterns: list[str]) -> bool:
-    """Only `*` is special in a pattern, so that `name[bot]` means what it says."""
-    return any(
-        re.fullmatch(re.escape(pattern).replace(r"\*", ".*"), text, re.IGNORECASE)
-        for pattern in patterns
-        for text in (identity.strip(), *split_identity(identity))
-    )
+    barred = known_ai or is_listed(identity, policy.attribution["identities"])
+    return barred and not is_listed(identity, policy.allow["identities"])
 
 
 def _finding(kind: str, text: str, part: str) -> Finding:

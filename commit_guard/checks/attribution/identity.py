@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from commit_guard.checks.attribution import names
@@ -35,6 +36,15 @@ def is_ai(identity: str) -> bool:
     return _is_ai_address(mailbox, domain) or _is_ai_name(name, mailbox, domain)
 
 
+def is_listed(identity: str, patterns: list[str]) -> bool:
+    """Only `*` is special in a pattern, so that `name[bot]` means what it says."""
+    return any(
+        re.fullmatch(re.escape(pattern).replace(r"\*", ".*"), text, re.IGNORECASE)
+        for pattern in patterns
+        for text in (identity.strip(), *split_identity(identity))
+    )
+
+
 def is_in_domains(host: str, domains: Iterable[str]) -> bool:
     """Whether the host is one of these domains, or below one."""
     labels = host.split(".")
@@ -63,8 +73,7 @@ def _is_ai_name(name: str, mailbox: str, domain: str) -> bool:
         return True
     if _is_ai_app(name) or name.endswith("(aider)"):
         return True
-    label, _, remark = name.partition("(")
-    if len(label.split()) == 1 and _names_a_model(words_of(remark)):
+    if _has_model_in_remark(name, mailbox) or _is_named_as_its_maker(name, mailbox, domain):
         return True
     # A bare "Claude" is a person, unless the address is none that a person would have.
     if is_namesake(words) and is_impersonal and words[0] in names.MODEL_FAMILIES:
@@ -73,6 +82,22 @@ def _is_ai_name(name: str, mailbox: str, domain: str) -> bool:
         return False
     is_product = len(words) == 1 or words[-1] in names.PRODUCT_WORDS
     return is_product and (mailbox == words[0] or mailbox in names.SHARED_MAILBOXES)
+
+
+def _has_model_in_remark(name: str, mailbox: str) -> bool:
+    """Small tools put their model in brackets after their name. People put their employer there."""
+    label, _, remark = name.partition("(")
+    words = words_of(remark.replace(")", " "))
+    if mailbox in names.IMPERSONAL_MAILBOXES:
+        return not names.MODEL_FAMILIES.isdisjoint(words)
+    return len(label.split()) == 1 and _names_a_model(words)
+
+
+def _is_named_as_its_maker(name: str, mailbox: str, domain: str) -> bool:
+    """Such as `Kilo <kilo@kilo.ai>`: the name, the mailbox and an AI company's domain agree."""
+    if name != mailbox or domain not in names.AI_DOMAINS:
+        return False
+    return domain.partition(".")[0] in (name, f"{name}code")
 
 
 def words_of(name: str) -> list[str]:

@@ -49,6 +49,8 @@ FOOTER = (
     rf"(?:auto-?|automatically |co-?)?({'|'.join(FOOTER_VERBS)})(?: automatically)?"
     r"[ -](with|by|using|via)\b:?\s*(?:(?:the )?(?:help|assistance) (?:of|from) )?(.*)"
 )
+# As in "Made with ❤️ by Claude".
+AFFECTION = r"(?i)(?:[^\w\s]+|love|:\w+:) ?(?:by|using|with|and|&) "
 END_OF_TOOL = r"[(<,;|]|\.(?: |$)| - |https?:| (?:and|via|using|with|for|on|in|at) "
 MARKDOWN_LINK = r"\[(?P<label>[^][]*)\]\((?P<url>https?://[^\s)]*)\)"
 LONE_MARKDOWN_LINK = rf"[\s*_-]*(?:[\w ]{{1,40}}: )?{MARKDOWN_LINK}[\s*_]*"
@@ -104,7 +106,7 @@ def _has_footer_verb(text: str) -> bool:
 
 def _continuation(line: str, following: list[str]) -> list[str]:
     """The rest of a trailer: git joins indented lines to it, and a forge may wrap its address."""
-    if _letters(line.partition(":")[0]) not in TRAILERS:
+    if not kind_of_trailer(line.partition(":")[0]):
         return []
     rest: list[str] = []
     for each in following:
@@ -112,7 +114,7 @@ def _continuation(line: str, following: list[str]) -> list[str]:
         is_address = text.startswith("<") and "@" in text
         goes_on = is_address or _indent(each) > _indent(line)
         is_complete = ">" in "".join([line.partition(":")[2], *rest])
-        if is_complete or not (text and goes_on) or _letters(text.partition(":")[0]) in TRAILERS:
+        if is_complete or not (text and goes_on) or kind_of_trailer(text.partition(":")[0]):
             break
         rest.append(text)
     return rest
@@ -120,6 +122,10 @@ def _continuation(line: str, following: list[str]) -> list[str]:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def kind_of_trailer(key: str) -> str | None:
+    return TRAILERS.get(_letters(key))
 
 
 def _letters(key: str) -> str:
@@ -174,11 +180,15 @@ def _footer(text: str) -> Credit | None:
     if not (match := re.match(FOOTER, text, re.IGNORECASE)):
         return None
     verb, preposition, rest = match.groups()
+    if affection := re.match(AFFECTION, rest):
+        rest = rest[affection.end() :]
     tool, *more = re.split(END_OF_TOOL, rest, maxsplit=1)
     if text[0].islower() and more and " " in more[0].strip():
         return None  # a sentence that was wrapped just before the verb
     words = words_of(tool.lower())
     could_be_a_person = preposition.lower() == "by" and verb.lower() != "generated"
+    if affection and words != ["claude"]:
+        could_be_a_person = True
     links = [*re.finditer(MARKDOWN_LINK, rest)] if "](" in rest else []
     is_tool = (
         names_any_product(words)

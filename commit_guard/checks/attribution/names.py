@@ -8,11 +8,12 @@ def _set(words: str) -> frozenset[str]:
 # Names of tools that are no person's name.
 TOOLS = _set("""
     aider amazonq antigravity anthropic auggie augmentcode chatgpt charmcrush claudecode clawdbot
-    codebuddy codebuff codeium coderabbit coderabbitai codestral codewhisperer codex commandcodebot
-    copilot cursor cursoragent deepseek devstral forgecode gemini glm gpt greptile grok kilocode
-    kimiflare llama lovable mentatbot minimax mixtral moltbot ohmyopencode openai openclaw opencode
-    opendevin opendevinbot openhands perplexity plandex qodo qoder qwen qwencoder replit roocode
-    roomote rovo tabnine v0 windsurf zencoder
+    codebuddy codebuff codegeex codeium coderabbit coderabbitai codestral codewhisperer codex
+    codiumai commandcodebot copilot cursor cursoragent deepseek devstral forgecode gemini glm gpt
+    gptme greptile grok iflow kdeps kilocode kimiflare kodelet llama lovable mentatbot minimax
+    mixtral moltbot nanocoder nemotron ohmyopencode openai openclaw opencode opendevin opendevinbot
+    openhands perplexity plandex qodo qoder qwen qwencoder ralphex replit roocode roomote rovo
+    rovodev tabnine v0 windsurf zencoder
 """)
 # But a few people are: one of these alone, with an address of their own, is a person.
 RARE_GIVEN_NAMES = _set("aider auggie gemini")
@@ -39,7 +40,7 @@ MAKERS = {
 }
 # These are also the names of ordinary software, so "Built with Warp" says nothing.
 NAMESAKES = frozenset(MAKERS) | _set("""
-    augment bolt continue ellipsis gemma haiku hermes kilo mistral opus q roo sonnet
+    augment bolt continue cortex ellipsis gemma haiku hermes kilo mistral opus q roo sonnet
     sourcery sweep warp zed
 """)
 # With a version, these name a model, whatever else the name holds.
@@ -56,7 +57,8 @@ PRODUCT_WORDS = _set("""
 FILLER_WORDS = _set("""
     action alibaba app apps auto background by chat cloud coder composer connector context desktop
     dev developer engineer flash gh high instruct integration large lite max medium meta microsoft
-    mini nano new powered preview pro review reviewer the thinking turbo ultra via web workspace xai
+    mini nano new powered pr preview pro review reviewer the thinking turbo ultra via web workspace
+    xai
 """)
 GENERIC_AI_WORDS = _set("ai llm")
 GENERIC_ROLES = _set("agent assistant bot coder coding model pair programmer")
@@ -69,10 +71,11 @@ CHORES = _set("automation ci deploy release releases sync")
 AI_DOMAINS = _set("""
     aider.chat aider.dev all-hands.dev ampcode.com anomaly.co anthropic.com augmentcode.com
     claude.ai claude.com cline.bot codeium.com coderabbit.ai cognition.ai continue.dev cursor.com
-    cursor.sh deepseek.com devin.ai factory.ai forgecode.dev happy.engineering kilo.ai kilocode.ai
-    kimi.com kiro.dev letta.com lovable.dev minimax.io mistral.ai moonshot.ai moonshot.cn ona.com
-    openai.com opencode.ai opendevin.ai opendevin.com openhands.ai paperclip.ing pi.dev qwen.ai
-    roocode.com sourcery.ai tabnine.com trae.ai v0.dev windsurf.ai windsurf.com x.ai z.ai
+    cursor.sh deepseek.com devin.ai factory.ai forgecode.dev getpochi.com happy.engineering kilo.ai
+    kilocode.ai kimi.com kiro.dev letta.com lovable.dev minimax.io mistral.ai moonshot.ai
+    moonshot.cn ona.com openai.com opencode.ai opendevin.ai opendevin.com openhands.ai paperclip.ing
+    pi.dev qwen.ai roocode.com sketch.dev sourcery.ai tabnine.com trae.ai v0.dev windsurf.ai
+    windsurf.com x.ai z.ai
 """)
 # These make other things too.
 VENDOR_DOMAINS = AI_DOMAINS | _set("""
