@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import os
 
+from commit_guard.api import trust
 from commit_guard.api.staged import check_staged
 from commit_guard.checks import run_checks
 from commit_guard.cli.output import finish_commit
@@ -39,7 +40,7 @@ def _check(files: list[str]) -> Outcome:
     # A push that includes a root commit comes with its branch, but with no range.
     if tip := os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH"):
         start, remote = map(os.environ.get, ("PRE_COMMIT_FROM_REF", "PRE_COMMIT_REMOTE_NAME"))
-        return _check_commits(start, tip, remote)
+        return _check_push(start, tip, remote) if remote else _check_range(start, tip)
     # Git names the index to the hooks of a commit or a merge.
     if "GIT_INDEX_FILE" in os.environ or not files or _are_the_staged_files(files):
         return check_staged(also_merging=_merging(), use_workers=True)
@@ -66,24 +67,37 @@ def _are_the_staged_files(files: list[str]) -> bool:
     return named == regular and named.isdisjoint(map(os.path.normpath, unstaged))
 
 
-def _check_commits(start: str | None, tip: str, remote: str | None) -> Outcome:
-    from commit_guard.api import trust
+def _check_push(start: str | None, tip: str, remote: str) -> Outcome:
+    from commit_guard.agents.markers import run_by_agent
+    from commit_guard.api.pushes import Destination, outcome_of_push
+
+    git, ref = Git(), os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "")
+    url = os.environ.get("PRE_COMMIT_REMOTE_URL", "")
+    destination = Destination(git, remote, url, {ref: start or "0"})
+    return outcome_of_push(
+        destination,
+        destination.lacks([tip]),
+        trust.for_person("."),
+        tags=[tip],
+        names=[ref],
+        sources=[os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")],
+        for_agent=run_by_agent(),
+    )
+
+
+def _check_range(start: str | None, tip: str) -> Outcome:
     from commit_guard.api.commits import outcome_of_commits, require_whole
     from commit_guard.api.rewriting import add_rewrite_advice
     from commit_guard.git.changes import list_commits
     from commit_guard.git.repository import Repository
-    from commit_guard.git.revisions import commits_to_push
     from commit_guard.git.tags import tag_changes
 
     git = Git()
-    if remote:
-        commits = commits_to_push(git, [tip], [start] if start else [])
-    else:
-        commits = list_commits(git, ["--end-of-options", f"{start}..{tip}" if start else tip])
+    commits = list_commits(git, ["--end-of-options", f"{start}..{tip}" if start else tip])
     require_whole(Repository(git), commits)
     # --from-ref is how the framework is run in CI, where a branch must not bring its own policy.
-    policy = trust.for_proposal(git, start) if start and not remote else trust.for_person(".")
-    outcome = outcome_of_commits(git, commits, policy, is_local_work=bool(remote))
+    policy = trust.for_proposal(git, start) if start else trust.for_person(".")
+    outcome = outcome_of_commits(git, commits, policy)
     outcome.add(run_checks(tag_changes(git, [tip]), policy))
     add_rewrite_advice(outcome, git, pushed=None, tip=tip)
     return outcome

@@ -24,6 +24,10 @@ def policy_for(repository: Repository, commits: list[str]) -> Policy:
     return trust.for_agent(repository)
 
 
+def tell(news: str) -> None:
+    print(f"commit-guard: {news}", file=sys.stderr, flush=True)
+
+
 def tell_warnings(repository: Repository, outcome: Outcome) -> None:
     if outcome.warnings:
         _tell(repository, outcome, [], [])

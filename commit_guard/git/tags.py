@@ -1,10 +1,11 @@
-"""The Changes in annotated tags: each has a message and a tagger, and no files."""
+"""The Changes in tags: an annotated tag's message and tagger, and a tagged blob or tree."""
 
 from __future__ import annotations
 
 import re
 
 from commit_guard.core.change import Change
+from commit_guard.git.base import stored_contents, tree_files
 from commit_guard.git.message import decode
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.stream import Stream
@@ -23,41 +24,50 @@ SIGNATURE = (
 
 
 def tag_changes(git: Git, names: Iterable[str]) -> Iterator[Change]:
-    """One Change for each annotated tag among these refs or ids, and for each tag that they tag.
+    """One Change for each annotated tag, blob or tree among these refs or ids, or tagged by one.
 
-    Other objects, and names that git does not know, give none. The tagger is the `committer`,
-    since git takes both from the same settings.
+    Commits, and names that git does not know, give none. The tagger is the `committer`, since git
+    takes both from the same settings.
     """
     seen: set[str] = set()
-    pending = tag_ids(git, names)
+    pending = _kinds(git, names)
     while pending:
         seen.update(pending)
-        inner = []
-        for headers, message in _read_tags(git, pending):
-            if headers.get("type") == "tag":
-                inner.append(headers["object"])
-            yield _change(headers, message)
-        pending = [tag for tag in dict.fromkeys(inner) if tag not in seen]
+        inner = {}
+        if tags := [name for name, kind in pending.items() if kind == "tag"]:
+            for headers, message in _read_tags(git, tags):
+                inner[headers.get("object", "")] = headers.get("type", "")
+                yield _change(headers, message)
+        for name, kind in pending.items():
+            if kind == "tree":
+                yield Change(stored_contents(git, tree_files(git, name)))
+            elif kind == "blob":
+                yield Change(stored_contents(git, {f"blob {name[:12]}": name}))
+        pending = {name: kind for name, kind in inner.items() if name not in seen}
 
 
 def all_tags(git: Git) -> list[str]:
-    """The id of each annotated tag that a ref under refs/tags names."""
-    return _only_tags(git.text("for-each-ref", "--format=%(objecttype) %(objectname)", "refs/tags"))
+    """The id of each annotated tag, blob or tree that a ref under refs/tags names."""
+    listing = git.text("for-each-ref", "--format=%(objectname) %(objecttype)", "refs/tags")
+    return list(_other_than_commits(listing))
 
 
 def tag_ids(git: Git, names: Iterable[str]) -> list[str]:
-    """The annotated tags among these refs or ids."""
+    """The annotated tags, blobs and trees among these refs or ids."""
+    return list(_kinds(git, names))
+
+
+def _kinds(git: Git, names: Iterable[str]) -> dict[str, str]:
     if not (request := as_lines(dict.fromkeys(names))):
-        return []
-    check = "--batch-check=%(objecttype) %(objectname)"
-    return _only_tags(git.text("cat-file", "--buffer", check, stdin=request))
+        return {}
+    check = "--batch-check=%(objectname) %(objecttype)"
+    return _other_than_commits(git.text("cat-file", "--buffer", check, stdin=request))
 
 
-def _only_tags(listing: str) -> list[str]:
-    """Git answers `NAME missing` for a name that it does not know, and that name may be `tag`."""
-    pairs = (line.partition(" ") for line in listing.split("\n"))
-    ids = (name for kind, _, name in pairs if kind == "tag" and name != "missing")
-    return list(dict.fromkeys(ids))
+def _other_than_commits(listing: str) -> dict[str, str]:
+    """Each object's kind, by its id. For a name that git does not know, the kind is `missing`."""
+    rows = (line.rpartition(" ") for line in listing.split("\n"))
+    return {name: kind for name, _, kind in rows if kind in ("tag", "tree", "blob")}
 
 
 def _read_tags(git: Git, ids: list[str]) -> Iterator[tuple[dict[str, str], str]]:
