@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 RULE_FIELDS = ("id", "pattern", "keywords", "remedy", "group", "entropy", "path_pattern")
-ALLOW_PATTERNS = ("path_patterns", "value_patterns", "line_patterns")
+ALLOW_PATTERNS = ("path_patterns", "value_patterns", "match_patterns", "line_patterns")
 ALLOW_FIELDS = ("rules", *ALLOW_PATTERNS, "stopwords", "reason")
 LISTS = ("keywords", "rules", *ALLOW_PATTERNS, "stopwords")
 NUMBERS = {"group": (int,), "entropy": (int, float)}
