@@ -12,7 +12,7 @@ from support import AI_TRAILER, LEAK, PROJECT, TOKEN
 import commit_guard as guard
 from commit_guard.api import trust
 from commit_guard.api.loosening import loosenings
-from commit_guard.core.policy import Folder, load_policy, patterns
+from commit_guard.core.policy import Folder, load_policy, on_disk, patterns
 from commit_guard.core.policy.keys import KEYS
 from commit_guard.core.startup import plain_toml
 from commit_guard.git.run import Git
@@ -201,10 +201,10 @@ def test_a_required_file_binds_the_repository_but_not_the_machine(inside):
         "../team.toml", "[files]\nconflict_markers = false\n[allow]\npaths = ['samples/']"
     )
     inside.write(".commit-guard.toml", "[allow]\npaths = ['*']")
-    policy = load_policy(Folder("."), required=str(required))
+    policy = load_policy(Folder("."), required=on_disk(required))
     assert (policy.files["conflict_markers"], policy.allow["paths"]) == (True, ["samples/"])
     with pytest.raises(guard.GuardError, match="does not exist"):
-        load_policy(None, required="missing.toml")
+        load_policy(None, required=on_disk("missing.toml"))
 
 
 def test_a_file_beside_the_repository_is_extended_in_a_linked_work_tree(inside):

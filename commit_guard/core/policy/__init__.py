@@ -11,7 +11,7 @@ from commit_guard.core.policy.kinds import BLOCK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Sequence
     from typing import Any, Protocol
 
     class Files(Protocol):
@@ -37,14 +37,14 @@ class Policy:
     `sources` has the files that set each key. `machine` is the part that no later file can loosen:
     the machine's file and a required one, if there is either.
 
-    `own_settings` gives the name and text of each place that holds the user's own secrets. It is
-    None where the work under check may be a stranger's, who could use it to test guesses.
+    `known_values` are the user's own secrets. There are none where the work under check may be a
+    stranger's, who could use the check to test guesses.
     """
 
     def __init__(self, repository_files: Files | None = None) -> None:
         self.repository_files = repository_files
         self.machine: Policy | None = None
-        self.own_settings: Callable[[], Iterable[tuple[str, str]]] | None = None
+        self.known_values: Sequence[Any] = ()
         self.sources: dict[str, list[str]] = {}
         # The files that were extended: those in the repository, and the others.
         self.extended_paths: list[str] = []
@@ -142,35 +142,35 @@ def folder_around(start: str) -> Folder:
     return Folder(paths.work_tree_around(start) or os.path.abspath(start))
 
 
+def on_disk(path: str) -> tuple[Files, str]:
+    folder, name = os.path.split(os.path.abspath(path))
+    return Folder(folder), name
+
+
 def load_policy(
-    files: Files | None, config: str | None = None, required: str | None = None
+    files: Files | None, config: str | None = None, required: tuple[Files, str] | None = None
 ) -> Policy:
     """`files` hold the repository's policy. `config` is a file on disk, which is read last.
 
-    `required` is a file on disk with the power of the machine's.
+    `required` locates a file that has the power of the machine's.
     """
     policy = Policy(files)
-    if _apply_from_disk(policy, machine_policy_path()):
+    if _apply(policy, *on_disk(machine_policy_path())):
         policy.machine = policy.copy()
     if required:
-        _apply_named(policy, required)
+        _apply_named(policy, *required)
         policy.machine = policy.copy()
-    _apply_from_disk(policy, user_policy_path())
+    _apply(policy, *on_disk(user_policy_path()))
     if files:
         _apply(policy, files, POLICY_FILE)
     if config:
-        _apply_named(policy, config)
+        _apply_named(policy, *on_disk(config))
     return policy
 
 
-def _apply_named(policy: Policy, path: str) -> None:
-    if not _apply_from_disk(policy, path):
-        raise GuardError(f"the policy file {path} does not exist")
-
-
-def _apply_from_disk(policy: Policy, path: str) -> bool:
-    folder, name = os.path.split(os.path.abspath(path))
-    return _apply(policy, Folder(folder), name)
+def _apply_named(policy: Policy, files: Files, path: str) -> None:
+    if not _apply(policy, files, path):
+        raise GuardError(f"the policy file {files.label(path)} does not exist")
 
 
 def _apply(policy: Policy, files: Files, path: str) -> bool:
