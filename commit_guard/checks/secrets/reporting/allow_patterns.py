@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -18,8 +16,6 @@ def is_allowed_by_pattern(policy: Policy, path: str, text: Text, secret: Secret)
     entries = policy.allow["findings"]
     if not entries:
         return False
-    from commit_guard.core.time_limit import within_time_limit
-
     written = text.data[secret.start : secret.end]
     line = text.before(secret.start, LINE_REACH) + written + text.after(secret.end, LINE_REACH)
     subjects = {
@@ -27,10 +23,7 @@ def is_allowed_by_pattern(policy: Policy, path: str, text: Text, secret: Secret)
         "value_patterns": secret.value.decode(errors="replace"),
         "line_patterns": line.decode(errors="replace").removesuffix("\r"),
     }
-    return within_time_limit(
-        "a pattern of 'allow.findings'",
-        lambda: any(_matches(entry, secret.rule, subjects) for entry in entries),
-    )
+    return any(_matches(entry, secret.rule, subjects) for entry in entries)
 
 
 def is_path_allowed(policy: Policy, rule: str, path: str) -> bool:
@@ -45,13 +38,15 @@ def is_path_allowed(policy: Policy, rule: str, path: str) -> bool:
 
 def _matches(entry: dict[str, Any], rule: str, subjects: dict[str, str]) -> bool:
     """Each list that the entry gives must have a member that fits."""
+    from commit_guard.core.policy.patterns import matches
+
     if entry.get("rules") and rule not in entry["rules"]:
         return False
     value = subjects["value_patterns"].lower()
     if entry.get("stopwords") and not any(word.lower() in value for word in entry["stopwords"]):
         return False
     return all(
-        any(re.search(pattern, subject) for pattern in entry[field])
+        any(matches(pattern, subject, "a pattern of 'allow.findings'") for pattern in entry[field])
         for field, subject in subjects.items()
         if entry.get(field)
     )
