@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cache
 
-from commit_guard.checks.known_findings import key_of, known_keys
+from commit_guard.checks.known_findings import keys_of, known_keys
 from commit_guard.checks.path_patterns import PathPatterns
-from commit_guard.core.finding import ALLOW_COMMENT
+from commit_guard.core.finding import ALLOW_COMMENT, BASELINE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,6 @@ class _Exemptions:
             return "path"
         if finding.fingerprint in self._fingerprints:
             return "allow list"
-        if key_of(finding, whole_files=whole_files) in self._known:
-            return "baseline"
+        if self._known.intersection(keys_of(finding, whole_files=whole_files)):
+            return BASELINE
         return None

@@ -6,9 +6,12 @@ new commit, and a leak that was removed cannot come back.
 
 from __future__ import annotations
 
+import json
+import re
 from hashlib import sha256
 
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import KNOWN_SECRET
 from commit_guard.core.policy import KNOWN_FINDINGS_FILE
 
 TYPE_CHECKING = False
@@ -18,24 +21,26 @@ if TYPE_CHECKING:
 
     Key = tuple[str, str]
 
-HEADER = """\
-# Findings that were here before commit-guard, written by `commit-guard baseline`.
-# Each line is a commit or a value's hash, a place for the reader, and a rule.
-# None lets a new commit by. To have a finding reported again, delete its line.
-"""
 IN_FILES, IN_TAG = "files/", "tag/"
+NAME, RULE = r"\s*((?:files/|tag/)?[0-9a-f]+)", r"(\S+?)(?:\s+#.*|#\s.*|\s*)"
+# An entry as it is written, whose place may hold spaces and `#`, and one as a person may type it.
+ENTRY_FORMS = (rf"{NAME}  \S.*?  (?!#){RULE}", rf"{NAME}\s+\S.*?\s(?!#){RULE}")
 
 
-def key_of(finding: Finding, *, whole_files: bool) -> Key | None:
-    """What the baseline knows a finding by. One in a change that is not yet made has no key."""
+def keys_of(finding: Finding, *, whole_files: bool) -> list[Key]:
+    """What the baseline may know a finding by. The first key is the one that is written."""
     rule = "-".join(finding.rule.split())  # a team's id may hold spaces
+    if rule == KNOWN_SECRET:
+        return []
     if finding.commit:
-        return finding.commit, rule
+        return [(finding.commit, rule)]
     if whole_files:
-        return IN_FILES + (finding.fingerprint or _hash(finding.path or "")), rule
-    if " of tag " in (finding.part or ""):
-        return IN_TAG + _hash(f"{finding.place} {finding.fingerprint or finding.excerpt}"), rule
-    return None
+        return [(IN_FILES + (finding.fingerprint or _hash(finding.path or "")), rule)]
+    if finding.tag:
+        # Nothing tells whether a tag was pushed, so only stored baselines hash its secret.
+        details = [finding.excerpt, finding.fingerprint or finding.excerpt]
+        return [(IN_TAG + _hash(f"{finding.place} {detail}"), rule) for detail in details]
+    return []
 
 
 def _hash(text: str) -> str:
@@ -43,21 +48,30 @@ def _hash(text: str) -> str:
 
 
 def known_keys(policy: Policy) -> set[Key]:
-    return set(parse_entries(policy.read(KNOWN_FINDINGS_FILE) or b"").values())
-
-
-def parse_entries(content: bytes) -> dict[str, Key]:
-    """Each entry's line, and its key."""
-    entries = {}
-    for number, line in enumerate(content.decode("utf-8-sig", "replace").splitlines(), 1):
-        words = line.split()
-        if not words or words[0].startswith("#"):
-            continue
-        name = words[0].removeprefix(IN_FILES).removeprefix(IN_TAG)
-        if len(words) < 3 or name.strip("0123456789abcdef"):
+    keys = set()
+    for number, line in enumerate(baseline_lines(policy), 1):
+        if key := key_in(line):
+            keys.add(key)
+        elif not is_note(line):
             raise GuardError(
-                f"{KNOWN_FINDINGS_FILE}, line {number}, is no entry of a baseline."
-                " Mend it, or write the file again with `commit-guard baseline`."
+                f"{KNOWN_FINDINGS_FILE}, line {number}, is not a baseline entry."
+                " Fix it, or run `commit-guard baseline`, which repairs the file."
             )
-        entries[line.strip()] = words[0], words[-1]
-    return entries
+    return keys
+
+
+def baseline_lines(policy: Policy) -> list[str]:
+    content = policy.read(KNOWN_FINDINGS_FILE) or b""
+    return content.decode(json.detect_encoding(content), "replace").splitlines()
+
+
+def key_in(line: str) -> Key | None:
+    for form in ENTRY_FORMS:
+        if entry := re.fullmatch(form, line):
+            return entry[1], entry[2]
+    return None
+
+
+def is_note(line: str) -> bool:
+    """Whether the line is blank or a comment."""
+    return line.lstrip()[:1] in ("", "#")

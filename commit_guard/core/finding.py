@@ -8,6 +8,9 @@ FILE = "file"
 MESSAGE = "message"
 # An added allow comment. It breaks no invariant, but someone should know of it.
 ALLOW_COMMENT = "allow-comment"
+# The rule for one of the user's own values. Its findings have no fingerprint.
+KNOWN_SECRET = "known-secret"
+BASELINE = "baseline"
 
 
 class Finding:
@@ -15,7 +18,8 @@ class Finding:
 
     `excerpt` is already masked. `fingerprint` is the hash that `commit-guard allow` takes.
     `allowed_by` says what exempts it: "comment", "baseline", "allow list", "path", "pattern" or
-    "already committed".
+    "already committed". `revocation` is the part of `remedy` that says where to revoke a secret.
+    `author` and `date` are those of `commit`, and are filled in only over a whole history.
     """
 
     __slots__ = (
@@ -30,6 +34,9 @@ class Finding:
         "fingerprint",
         "allowed_by",
         "commit",
+        "revocation",
+        "author",
+        "date",
     )
 
     def __init__(
@@ -46,6 +53,7 @@ class Finding:
         fingerprint: str | None = None,
         allowed_by: str | None = None,
         commit: str | None = None,
+        revocation: str = "",
     ) -> None:
         self.kind = kind
         self.rule = rule
@@ -58,12 +66,20 @@ class Finding:
         self.fingerprint = fingerprint
         self.allowed_by = allowed_by
         self.commit = commit
+        self.revocation = revocation
+        self.author: str | None = None
+        self.date: str | None = None
 
     @property
     def place(self) -> str:
         if self.path is not None:
             return f"{self.path}:{self.line}" if self.line else self.path
         return f"{self.part}, line {self.line}" if self.line else str(self.part)
+
+    @property
+    def tag(self) -> str:
+        """The name of the tag whose message or tagger this is in, if any."""
+        return (self.part or "").partition(" of tag ")[2]
 
     def __repr__(self) -> str:
         return f"<Finding {self.rule} in {self.place!r}>"
@@ -73,6 +89,7 @@ class Outcome:
     """The findings of one run, and how much it read, so that a pass over nothing shows.
 
     Only `findings` block. `warnings` are those at the level "warn", and `allowed` are exempt.
+    `help` is the policy's text for whoever is refused.
     """
 
     __slots__ = (
@@ -84,6 +101,7 @@ class Outcome:
         "messages",
         "files",
         "lines",
+        "help",
     )
 
     def __init__(self) -> None:
@@ -95,6 +113,7 @@ class Outcome:
         self.messages = 0
         self.files = 0
         self.lines = 0
+        self.help = ""
 
     def lists(self) -> tuple[list[Finding], ...]:
         return self.findings, self.warnings, self.allowed, self.allow_comments
@@ -113,6 +132,7 @@ class Outcome:
         self.messages += other.messages
         self.files += other.files
         self.lines += other.lines
+        self.help = self.help or other.help
 
     def __repr__(self) -> str:
         return f"<Outcome findings={self.findings} warnings={self.warnings}>"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from commit_guard.core.finding import Finding
+from commit_guard.core.finding import ATTRIBUTION, SECRET, Finding
 from commit_guard.report.commands import our_command
 from commit_guard.report.text import count, inert
 
@@ -29,6 +29,23 @@ def audit_summary(findings: Sequence[Finding], in_tree: Collection[str], *, for_
             f" `{our_command()} baseline` records the rest as known."
         )
     return "\n\n".join(blocks)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    """Such as "3 secrets (2 github-token, 1 password) and 340 AI credits". A value counts once."""
+    secrets = {f.fingerprint or f.excerpt: f.rule for f in findings if f.kind == SECRET}
+    credits = sum(finding.kind == ATTRIBUTION for finding in findings)
+    others = sum(finding.kind not in (SECRET, ATTRIBUTION) for finding in findings)
+    parts = []
+    if secrets:
+        rules = Counter(secrets.values()).most_common()
+        names = ", ".join(f"{number:,} {inert(rule)}" for rule, number in rules)
+        parts.append(f"{count(len(secrets), 'secret')} ({names})")
+    if credits:
+        parts.append(count(credits, "AI credit"))
+    if others:
+        parts.append(count(others, "other finding"))
+    return " and ".join(parts) or "no finding"
 
 
 def _table(heading: str, counts: Counter[str]) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN = 50
 MANY_IN_A_FOLDER = 5
+LONGEST_HELP = 1000
 BOLD_RED, BOLD, PLAIN = "\x1b[1;31m", "\x1b[1m", "\x1b[0m"
 
 
@@ -65,6 +66,12 @@ def render_warnings(
     return (
         f"{heading}\n\n{render_findings(warnings, for_agent=for_agent, colour=colour, most=most)}"
     )
+
+
+def render_help(text: str) -> str:
+    """The policy's `help`, quoted, so that no line of it passes for one of ours."""
+    lines = text.strip()[:LONGEST_HELP].splitlines()
+    return "\n".join(["This project's policy says:", *(f"  > {inert(line)}" for line in lines)])
 
 
 def _folder_advice(findings: Sequence[Finding]) -> str:
@@ -128,4 +135,6 @@ def render(outcome: Outcome, *, for_agent: bool = False, colour: bool = False) -
         if outcome.warnings:
             blocks.append("These block:")
         blocks.append(render_findings(outcome.findings, for_agent=for_agent, colour=colour))
+        if outcome.help:
+            blocks.append(render_help(outcome.help))
     return "\n\n".join([*blocks, summary(outcome)])

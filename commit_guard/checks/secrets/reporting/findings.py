@@ -135,6 +135,7 @@ def _finding(text: Text, secret: Secret, first: int, last: int, remedy: str) -> 
         excerpt=excerpt(text, secret),
         remedy=remedy,
         fingerprint=fingerprint(secret.value),
+        revocation=secret.advice,
     )
 
 
@@ -155,10 +156,10 @@ def _remedy(secret: Secret, or_ignore: str) -> str:
             f"This has more than {wrapping.MOST_LAYERS} layers of encoding, so it was not checked."
             f" Store it with fewer{or_ignore}."
         )
-    source = (
-        "a file outside the repository" if secret.rule == private_keys.RULE else "the environment"
-    )
-    return f"Read it from {source}{or_ignore}. {secret.advice}".strip()
+    if secret.rule == private_keys.RULE:
+        return f"Read it from a file outside the repository{or_ignore}. {secret.advice}"
+    place = "The place for the value is an ignored .env file."
+    return f"Read it from the environment{or_ignore}. {place} {secret.advice}".strip()
 
 
 def _was_there(hunk: Hunk, removed: bytes, text: Text, secret: Secret, first: int) -> bool:
