@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from commit_guard.core.policy import Policy
 
 LINE_REACH = 4000
+# The name and the sign before a value, as far as gitleaks' generic rule matches them too.
+NAME_BEFORE = rb"""[\w.-]{1,50}[\s'"]{0,3}[:=>]{1,2}[\s'"`]{0,5}\Z"""
 
 
 def is_allowed_by_pattern(policy: Policy, path: str, text: Text, secret: Secret) -> bool:
@@ -21,9 +23,17 @@ def is_allowed_by_pattern(policy: Policy, path: str, text: Text, secret: Secret)
     subjects = {
         "path_patterns": path,
         "value_patterns": secret.value.decode(errors="replace"),
+        "match_patterns": (_name_of(text, secret) + written).decode(errors="replace"),
         "line_patterns": line.decode(errors="replace").removesuffix("\r"),
     }
     return any(_matches(entry, secret.rule, subjects) for entry in entries)
+
+
+def _name_of(text: Text, secret: Secret) -> bytes:
+    if not secret.rule.startswith("generic-"):
+        return b""
+    name = re.search(NAME_BEFORE, text.before(secret.start, 60))
+    return name[0] if name else b""
 
 
 def is_path_allowed(policy: Policy, rule: str, path: str) -> bool:
@@ -32,7 +42,7 @@ def is_path_allowed(policy: Policy, rule: str, path: str) -> bool:
     return any(
         _matches(entry, rule, subjects)
         for entry in policy.allow["findings"]
-        if not (entry.get("value_patterns") or entry.get("line_patterns"))
+        if not any(map(entry.get, ("value_patterns", "match_patterns", "line_patterns")))
     )
 
 
@@ -42,6 +52,8 @@ def _matches(entry: dict[str, Any], rule: str, subjects: dict[str, str]) -> bool
 
     if entry.get("rules") and rule not in entry["rules"]:
         return False
+    if entry.get("path_patterns") and not subjects["path_patterns"]:
+        return False  # a message is in no file, whatever the pattern
     value = subjects["value_patterns"].lower()
     if entry.get("stopwords") and not any(word.lower() in value for word in entry["stopwords"]):
         return False
