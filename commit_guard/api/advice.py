@@ -9,6 +9,7 @@ import os
 import shlex
 from collections.abc import Collection, Iterable, Sequence
 
+from commit_guard.api.own_files import staged_ids
 from commit_guard.api.scanning import outcome_of_files
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
@@ -48,7 +49,7 @@ class _State:
         git = Git(top)
         literal = [f":(literal){path}" for path in paths]
         self._git = ["git"] if os.path.samefile(cwd, top) else ["git", "-C", top]
-        self._staged = _ids(git.text("ls-files", "-z", "--stage", "--", *literal))
+        self._staged = staged_ids(git, *literal)
         self._ignored = _ignored(git, paths)
         changed = git.text("diff-files", "-z", "--name-only", "--", *literal).split("\0")
         edited = {path: self._staged[path] for path in changed if path in self._staged}
@@ -79,12 +80,6 @@ class _State:
         if path.startswith(("-", ":")) or not set(path).isdisjoint("*?[\\"):
             path = f":(literal){path}"
         return f"  {shlex.join([*self._git, *words, path])}"
-
-
-def _ids(listing: str) -> dict[str, str]:
-    """The id of each file that `ls-files --stage` lists, by its path."""
-    entries = (entry.partition("\t") for entry in listing.split("\0") if entry)
-    return {path: details.split()[1] for details, _, path in entries}
 
 
 def _ignored(git: Git, paths: Iterable[str]) -> set[str]:

@@ -8,15 +8,19 @@ from dataclasses import dataclass
 
 from commit_guard.api import own_files, trust
 from commit_guard.api.baseline import add_to_baseline
+from commit_guard.api.baselined import unpushed_commits
 from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.history import outcome_of_range
 from commit_guard.api.scanning import outcome_of_files
 from commit_guard.api.staged import check_staged
+from commit_guard.checks import run_checks
 from commit_guard.checks.secrets import mask_secrets
+from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import Finding, Outcome
 from commit_guard.core.paths import work_tree_around
 from commit_guard.core.policy import ALLOW_FOLDER, Policy
+from commit_guard.git.base import stored_contents
 from commit_guard.git.revisions import commits_between
 from commit_guard.git.run import Git
 from commit_guard.report.text import inert
@@ -95,22 +99,37 @@ def _outcomes_nearest_first(top: str) -> Iterator[Outcome]:
 
 
 def prune(top: str, *, dry_run: bool = False) -> list[Entry]:
-    """Remove the entries whose value is in no file and is not staged, and return them.
+    """Remove and return the entries whose value no file, staged file or unpushed commit has.
 
-    Commits that had such a value go into the baseline, so that an audit stays clean.
+    Commits that had such a value go into the baseline, so that `check --all` stays clean.
     """
-    policy = trust.for_person(top)
-    outcomes = [outcome_of_files(top, [top], policy)]
-    if in_repository := work_tree_around(top):
-        outcomes.append(check_staged(top))
-    used = {finding.fingerprint for outcome in outcomes for finding in outcome.allowed}
-    unused = {e.fingerprint: e for e in read_entries(policy) if e.fingerprint not in used}
+    policy, git = trust.for_person(top), Git(top)
+    uses = outcome_of_files(top, [top], policy).allowed
+    in_history: list[Finding] = []
+    if work_tree_around(top):
+        uses += _outcome_of_index(git, policy).allowed
+    unused = {entry.fingerprint: entry for entry in read_entries(policy)}
+    _discard(unused, uses)
+    if unused and work_tree_around(top):
+        in_history = outcome_of_range(git, None, policy).allowed
+        unpushed = unpushed_commits(git, (finding.commit for finding in in_history))
+        _discard(unused, [finding for finding in in_history if finding.commit in unpushed])
     if unused and not dry_run:
-        if in_repository:
-            allowed = outcome_of_range(Git(top), None, policy).allowed
-            add_to_baseline(top, [f for f in allowed if f.fingerprint in unused], [])
+        if in_history:
+            add_to_baseline(top, [f for f in in_history if f.fingerprint in unused], [])
         own_files.store(top, {f"{ALLOW_FOLDER}/{name}": None for name in unused})
     return list(unused.values())
+
+
+def _discard(entries: dict[str, Entry], uses: Iterable[Finding]) -> None:
+    for finding in uses:
+        entries.pop(finding.fingerprint or "", None)
+
+
+def _outcome_of_index(git: Git, policy: Policy) -> Outcome:
+    """Check the index, whose files may be edited, ignored or outside a sparse checkout."""
+    change = Change(stored_contents(git, own_files.staged_ids(git)))
+    return run_checks([change], policy, whole_files=True)
 
 
 def findings_at(top: str, path: str, line: int) -> list[Finding]:

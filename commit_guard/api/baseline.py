@@ -13,16 +13,16 @@ from commit_guard.api.trust import Path
 from commit_guard.checks import run_checks
 from commit_guard.checks.known_findings import (
     IN_FILES,
-    baseline_lines,
     is_note,
     key_in,
     keys_of,
     known_keys,
+    lines_of,
 )
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import ATTRIBUTION, KNOWN_SECRET, SECRET, Finding, Outcome
-from commit_guard.core.policy import KNOWN_FINDINGS_FILE, Folder, Policy
+from commit_guard.core.policy import KNOWN_FINDINGS_FILE, Policy
 from commit_guard.git.base import stored_contents, tree_files
 from commit_guard.git.repository import Repository
 from commit_guard.git.revisions import has_remote_branches
@@ -135,7 +135,7 @@ def _sort_out(
 
 
 def _stored_lines(top: str) -> list[str]:
-    return baseline_lines(Policy(Folder(top)))
+    return lines_of(own_files.stored(top, KNOWN_FINDINGS_FILE))
 
 
 def _text(lines: Iterable[str]) -> str:

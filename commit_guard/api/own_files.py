@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
-from commit_guard.core.policy import Policy
+from commit_guard.core.policy import Folder, Policy
 from commit_guard.git.run import Git
 
 if TYPE_CHECKING:
     from commit_guard.core.policy import Files
+
+SUBMODULE_MODE = "160000"
 
 
 def store(top: str, contents: dict[str, str | None]) -> bool:
@@ -32,6 +34,25 @@ def store(top: str, contents: dict[str, str | None]) -> bool:
     names = "".join(f"{path}\0" for path in contents).encode()
     Git(top).run("update-index", "--add", "--remove", "-z", "--stdin", stdin=names)
     return True
+
+
+def stored(top: str, path: str) -> bytes:
+    """A file's content on disk, or else in the index, if a sparse checkout leaves it out."""
+    content = Folder(top).read(path)
+    if content is None and (Git(top).ask("ls-files", "-t", "--", path) or "").startswith("S"):
+        return Git(top).run("cat-file", "blob", f":{path}")
+    return content or b""
+
+
+def staged_ids(git: Git, *pathspecs: str) -> dict[str, str]:
+    """The id of each file in the index, by its path."""
+    ids = {}
+    for entry in git.text("ls-files", "-z", "--stage", "--", *pathspecs).split("\0")[:-1]:
+        details, _, path = entry.partition("\t")
+        mode, name, _ = details.split()
+        if mode != SUBMODULE_MODE:
+            ids[path] = name
+    return ids
 
 
 def with_contents(policy: Policy, contents: dict[str, bytes]) -> Policy:

@@ -49,7 +49,7 @@ def _hash(text: str) -> str:
 
 def known_keys(policy: Policy) -> set[Key]:
     keys = set()
-    for number, line in enumerate(baseline_lines(policy), 1):
+    for number, line in enumerate(lines_of(policy.read(KNOWN_FINDINGS_FILE) or b""), 1):
         if key := key_in(line):
             keys.add(key)
         elif not is_note(line):
@@ -60,8 +60,7 @@ def known_keys(policy: Policy) -> set[Key]:
     return keys
 
 
-def baseline_lines(policy: Policy) -> list[str]:
-    content = policy.read(KNOWN_FINDINGS_FILE) or b""
+def lines_of(content: bytes) -> list[str]:
     return content.decode(json.detect_encoding(content), "replace").splitlines()
 
 

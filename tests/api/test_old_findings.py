@@ -97,7 +97,7 @@ def test_entries_are_listed_and_pruned_and_the_audit_stays_clean(inside):
     assert f"{gone}  github-token  a.env  Sample\n" in listed
     assert f"{kept}  An entry of the first release\n" in listed
 
-    pruned = inside.must(f"git rm -q a.env; {SAVE}; commit-guard allow --prune")
+    pruned = inside.must(f"git rm -q a.env; {SAVE}; git push -q; commit-guard allow --prune")
     assert (gone in pruned, kept in pruned) == (True, False)
     assert paths(guard.check_commits()) == []
     assert paths(guard.scan_text(LEAK, "a.env")) == ["a.env"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from commit_guard.checks.secrets.text import compiled
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -32,7 +34,7 @@ def is_allowed_by_pattern(policy: Policy, path: str, text: Text, secret: Secret)
 def _name_of(text: Text, secret: Secret) -> bytes:
     if not secret.rule.startswith("generic-"):
         return b""
-    name = re.search(NAME_BEFORE, text.before(secret.start, 60))
+    name = compiled(NAME_BEFORE).search(text.before(secret.start, 60))
     return name[0] if name else b""
 
 
