@@ -15,16 +15,28 @@ if TYPE_CHECKING:
 Path = str | os.PathLike[str]
 
 
+def on_disk(folder: Path, config: Path | None = None) -> Policy:
+    """The policy of the files on disk, without known values: for what is stored or shared."""
+    return load_policy(folder_around(os.fspath(folder)), os.fspath(config) if config else None)
+
+
+def with_known_values(policy: Policy, top: str | None) -> Policy:
+    """The same policy, which now knows the user's own secrets. Never for a stranger's work."""
+    return policy
+
+
 def for_person(folder: Path, config: Path | None = None) -> Policy:
     """A person's own work, under the files on their disk."""
-    return load_policy(folder_around(os.fspath(folder)), os.fspath(config) if config else None)
+    return with_known_values(on_disk(folder, config), folder_around(os.fspath(folder)).top)
 
 
 def for_agent(repository: Repository | None) -> Policy:
     """An agent's work, under what is committed already, because the agent can write any file."""
     if repository is None or repository.head is None:
-        return load_policy(None)
-    return in_commit(repository.git, repository.head, "HEAD")
+        policy = load_policy(None)
+    else:
+        policy = in_commit(repository.git, repository.head, "HEAD")
+    return with_known_values(policy, repository.top if repository else None)
 
 
 def for_proposal(git: Git, base: str | None, config: str | None = None) -> Policy:

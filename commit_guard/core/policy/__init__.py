@@ -44,6 +44,7 @@ class Policy:
     def __init__(self, repository_files: Files | None = None) -> None:
         self.repository_files = repository_files
         self.machine: Policy | None = None
+        self.is_first_push = False  # then no baseline exempts a secret
         self.known_values: Sequence[Any] = ()
         self.sources: dict[str, list[str]] = {}
         # The files that were extended: those in the repository, and the others.
