@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from commit_guard.core.policy import Policy
 
 GENERAL_RULES = {
+    "known-secret": "A credential from your own settings files or environment",
     "private-key": "A private key in PEM, PuTTY or base64 form",
     "key-store": "A binary key store, such as .p12, .pfx or .jks",
     "json-web-key": "The private part of a JSON Web Key",

@@ -49,7 +49,7 @@ def _belongs_to_secret(data: bytes, kind: int, block: int) -> bool:
 
 
 def _entries(text: Text, pattern: bytes, start: int, end: int) -> Iterator[Candidate]:
-    from commit_guard.checks.secrets.finders.names import names_attribute
+    from commit_guard.checks.secrets.judging.names import names_attribute
 
     for entry in compiled(pattern).finditer(text.data, start, end):
         if not names_attribute(entry[1]):

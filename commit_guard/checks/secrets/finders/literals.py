@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from commit_guard.checks.secrets import text as forms
-from commit_guard.checks.secrets.finders.names import kind_of, whole_name
+from commit_guard.checks.secrets.judging.names import kind_of, whole_name
 from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import (
     KEY,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from commit_guard.checks.secrets.finders.literals import key_bytes
-from commit_guard.checks.secrets.finders.names import kind_of, whole_name
+from commit_guard.checks.secrets.judging.names import kind_of, whole_name
 from commit_guard.checks.secrets.text import (
     INDIRECT,
     KEY,

@@ -96,7 +96,7 @@ def _in_row(text: Text, start: int, end: int, cell: bytes, columns: Columns) -> 
 
 
 def _columns(headings: list[bytes]) -> Columns:
-    from commit_guard.checks.secrets.finders.names import kind_of
+    from commit_guard.checks.secrets.judging.names import kind_of
 
     columns = {}
     for number, heading in enumerate(headings):

@@ -57,7 +57,7 @@ def find(text: Text, strings: list[tuple[int, int]]) -> Iterator[Candidate]:
 
 
 def _after_name(text: Text, start: int, end: int) -> Candidate | None:
-    from commit_guard.checks.secrets.finders.names import NAME_BYTES
+    from commit_guard.checks.secrets.judging.names import NAME_BYTES
 
     lead = text.before(start, 60)
     before = lead.rstrip(_GAP)
@@ -76,7 +76,7 @@ def _joined_to_name(text: Text, start: int, end: int) -> Iterator[Candidate]:
         return
     if text.before(start, 8).rstrip(b" \"'").endswith((b":", b"=", b"=>")):
         return  # it is the value of another name, which decides
-    from commit_guard.checks.secrets.finders.names import kind_of
+    from commit_guard.checks.secrets.judging.names import kind_of
 
     match = compiled(_NAME_INSIDE).fullmatch(text.data, start, end)
     is_file_name = text.data[end : end + 1] == b"."

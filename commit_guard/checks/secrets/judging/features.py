@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.names import is_explicit
 from commit_guard.checks.secrets.judging import file_kinds
+from commit_guard.checks.secrets.judging.names import is_explicit
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share, words
 from commit_guard.checks.secrets.text import (
     FORMS,
@@ -74,6 +74,10 @@ _CODE = (
 def features(text: Text, candidate: Candidate, value: bytes) -> dict[str, float]:
     """`value` is the candidate's, decoded. A change here needs scripts/judge/build.py run again."""
     return _of_characters(value) | _of_words(value) | _of_place(text, candidate, value)
+
+
+def is_stock(value: bytes) -> bool:
+    return _common_share([part for part in words(value) if not part.isdigit()]) > 0.6
 
 
 def is_live(text: Text, candidate: Candidate) -> bool:

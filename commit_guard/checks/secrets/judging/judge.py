@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.names import says_secret
 from commit_guard.checks.secrets.finders.wrapping import from_base64, holds_text
+from commit_guard.checks.secrets.judging.names import says_secret
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, is_uuid, randomness
 from commit_guard.checks.secrets.text import (
     KEY,

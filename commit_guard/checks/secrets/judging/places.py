@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.names import is_explicit, says_secret
 from commit_guard.checks.secrets.judging.file_kinds import DIGESTS, TRANSLATION, kind_of_file
+from commit_guard.checks.secrets.judging.names import is_explicit, says_secret
 from commit_guard.checks.secrets.judging.randomness import is_uuid, words
 from commit_guard.checks.secrets.judging.values import may_be_public_id
 from commit_guard.checks.secrets.judging.visitors import is_sent_to_visitors

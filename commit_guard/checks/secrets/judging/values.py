@@ -76,6 +76,13 @@ def is_something_else(value: bytes) -> bool:
     )
 
 
+def is_filler_or_reference(value: bytes) -> bool:
+    """Whether the value stands in for a credential, however random it is."""
+    from commit_guard.checks.secrets.judging.features import is_stock
+
+    return is_something_else(value) or is_stock(value)
+
+
 def may_be_public_id(value: bytes) -> bool:
     """A credential has such a form by chance, so this counts only where no name says it is one."""
     return bool(compiled(_PUBLIC_ID).fullmatch(value))
