@@ -190,13 +190,14 @@ class Engine:
 def engine_for(policy: Policy | None) -> Engine:
     if policy is None:
         return Engine()
-    if not policy.secrets["rules"] and not policy.secrets["disable"]:
-        return engine_for(None)
-    from commit_guard.checks.secrets.team_rules import TeamRule
+    rules = list(policy.known_values)  # first, so that they win an overlap
+    if policy.secrets["rules"]:
+        from commit_guard.checks.secrets.team_rules import TeamRule
 
-    return Engine(
-        [TeamRule(entry, policy) for entry in policy.secrets["rules"]], policy.secrets["disable"]
-    )
+        rules += [TeamRule(entry, policy) for entry in policy.secrets["rules"]]
+    if not rules and not policy.secrets["disable"]:
+        return engine_for(None)
+    return Engine(rules, policy.secrets["disable"])
 
 
 def _without_overlaps(text: Text, found: list[Secret]) -> list[Secret]:

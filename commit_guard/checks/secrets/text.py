@@ -51,12 +51,13 @@ class Text:
     `raw` is the same text before its NUL bytes were dropped.
     """
 
-    __slots__ = ("data", "raw", "lower", "path", "name", "suffix", "is_code")
+    __slots__ = ("data", "raw", "lower", "given_path", "path", "name", "suffix", "is_code")
 
     def __init__(self, data: bytes, path: str, raw: bytes = b"") -> None:
         self.data = data
         self.raw = raw or data
         self.lower = data.lower()
+        self.given_path = path
         self.path = path.lower()
         self.name = self.path.rpartition("/")[2]
         self.suffix = self.name.rpartition(".")[2]
