@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Count false alarms in real repositories: in each one's tree, and in its latest commits.
 
-    python benchmarks/false_alarms.py FOLDER [--part set-aside] [--commits 400]
+    python benchmarks/false_alarms.py FOLDER [--part SECTION] [--commits 400]
 
 FOLDER holds clones, each named OWNER+NAME. Every finding counts as a false alarm unless its
 fingerprint is in credentials.txt, which lists the values that have a real credential's form.
@@ -12,14 +12,10 @@ from __future__ import annotations
 import argparse
 import json
 import shlex
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from corpus import LABEL_LENGTH, git, labels, repositories, scratch_clone
-
-Finding = dict[str, Any]
+from corpus import LABEL_LENGTH, Finding, checked_out, git, labels, repositories, secrets_found
 
 
 @dataclass
@@ -30,16 +26,8 @@ class Result:
     commits: int
 
 
-def secrets_found(command: list[str], folder: Path) -> list[Finding]:
-    done = subprocess.run([*command, "--format", "json"], cwd=folder, capture_output=True)
-    if done.returncode not in (0, 1):
-        raise SystemExit(f"{shlex.join(command)} failed in {folder}: {done.stderr.decode()}")
-    return [found for found in json.loads(done.stdout)["findings"] if found["kind"] == "secret"]
-
-
 def measure(repository: Path, program: list[str], most_commits: int) -> Result:
-    with scratch_clone(repository, "HEAD") as clone:
-        git(clone, "checkout", "--force")
+    with checked_out(repository) as clone:
         oldest = git(clone, "rev-list", f"-{most_commits + 1}", "HEAD").split()[-1].decode()
         span = f"{oldest}..HEAD"
         return Result(
@@ -75,7 +63,7 @@ def report(results: list[Result]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Count false alarms in real repositories.")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--part", choices=("tuning", "rules-only", "set-aside"), default="tuning")
+    parser.add_argument("--part", default="tuning", help="a section of repositories.txt")
     parser.add_argument("--commits", type=int, default=400, help="the latest of each history")
     parser.add_argument("--run", default="commit-guard", help="the program to measure")
     parser.add_argument("--keep", type=Path, help="a folder for findings, to label and rerun")
