@@ -23,8 +23,9 @@ INDEX = {
     "droid": (".factory",),
     "auggie": (".augment",),
     "crush": ("crush",),
-    "goose": (".agents", "goose"),
-    "windsurf": (".windsurf", ".codeium"),
+    "goose": (".agents", "goose", "agent_session"),
+    "devin": ("devin",),
+    "windsurf": (".windsurf", ".codeium", "devin"),
 }
 NAMES = tuple(INDEX)
 SETTINGS_SIGNS = tuple(word for words in INDEX.values() for word in words)

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import os
 
-from commit_guard.agents.event import text_at
+from commit_guard.agents.event import Event, text_at
 from commit_guard.agents.shells import NATIVE_SHELL, shell_call
-from commit_guard.core.verdict import BASH, MCP, OTHER, POWERSHELL, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
+from commit_guard.core.verdict import BASH, MCP, OTHER, POWERSHELL, WRITE, ToolCall
 
 USER, PROJECT, LOCAL = "user", "project", "local"
 SCOPES = (USER, PROJECT, LOCAL)  # from the weakest to the strongest
 # Well above the hook's own deadline, because most agents run the command after a timeout.
 TIMEOUT_SECONDS = 60
 BEFORE_TOOL = ("pretooluse", "beforetool")
+# How the names of MCP servers' tools end that write a local file.
+MCP_FILE_TOOLS = ("write_file", "edit_file", "edit_block", "create_text_file")
 
 # Blind spots that several agents share.
 NEVER_RUN = "was never run against this hook, which follows its documentation"
@@ -36,9 +32,10 @@ class Agent:
     secret_files: tuple[str, ...] = ()  # how the paths of its own credentials end
 
     # Its events, and our replies.
-    tools: Mapping[str, str]  # each tool's name, and its kind of ToolCall; its shell comes first
+    tools: dict[str, str]  # each tool's name, and its kind of ToolCall; its shell comes first
     mcp_tools = "mcp__.*"  # a pattern for the names of MCP servers' tools
     event = "PreToolUse"
+    after_event = ""  # follows a tool, where that is when the model is told what it wrote
     asks = False  # it can prompt the user when a hook says "ask"
     shows_errors = True  # the model reads what a hook says as it exits 2
     refusal_status = 0  # where it is 2, the agent reads no reply, only that status and the error
@@ -47,7 +44,7 @@ class Agent:
     # Where its hooks go, and in which shape.
     folder = ""  # its own, below the user's home, if that is not .NAME
     home_variable = ""  # moves that folder
-    files: Mapping[str, str]  # the user's is below that folder, the others below the project's
+    files: dict[str, str]  # the user's is below that folder, the others below the project's
     shares_file = True  # with other settings, so the file stays when our hooks go
     allows_comments = False
     allows_byte_order_mark = False
@@ -58,26 +55,34 @@ class Agent:
     next_step = "Restart {title} to load the hook."
     uses_git_bash = False  # its hooks on Windows go to a POSIX shell, and not to PowerShell
     takes_extras = False  # the extra hooks
+    runs_in_cloud = False  # it has hosted sessions, which read the project's settings
+    companions: tuple[str, ...] = ()  # other agents of the same product, installed along with it
     has_plugin = False  # our repository is a plugin for it
     trusts_by_hash = False  # it skips a hook until the user has trusted that very definition
 
     # Its own attribution: a line that it adds, and the dotted keys and values that stop it.
     trailer = ""
-    attribution_off: Mapping[str, bool | str] = {}
+    attribution_off: dict[str, bool | str] = {}
+    trailer_key = ""  # the one of those keys that takes a trailer of the user's choice
     older_attribution_keys: tuple[str, ...] = ()
-    attribution_files: Mapping[str, str] | None = None  # by scope, if not those of the hooks
+    attribution_files: dict[str, str] | None = None  # by scope, if not those of the hooks
 
     # Settings that turn hooks off: a dotted key, and its value, or a text that its list holds.
-    switches: Mapping[str, bool | str] = {}
+    # In a key, `*END` stands for any name that ends so.
+    switches: dict[str, bool | str] = {}
     # Each (scope, file) beyond `files` that can hold such a setting. It is JSON or TOML.
     switch_files: tuple[tuple[str, str], ...] = ()
-    managed_switches: Mapping[str, bool | str] = {}  # these count only in `managed_paths()`
+    managed_switches: dict[str, bool | str] = {}  # these count only in `managed_paths()`
     plugin_only_switch = ""  # a managed key that leaves only plugins' hooks on
     managed_registry_key = ""  # where Windows keeps an administrator's settings
     off_variables: tuple[str, ...] = ()  # the client drops its hooks when one of these is set
     # Holes that cannot be closed, each a clause that follows the title.
     blind_spots: tuple[str, ...] = ()
     project_blind_spots: tuple[str, ...] = ()
+
+    @property
+    def tells_after(self) -> bool:
+        return bool(self.after_event)
 
     def read_calls(self, event: Event) -> list[ToolCall]:
         """The call. Where the event leaves its folder open, one for each root of the workspace."""
@@ -87,10 +92,17 @@ class Agent:
         return [self.read_call({**event, "cwd": root}) for root in roots]
 
     def read_call(self, event: Event) -> ToolCall:
+        is_before = text_at(event, "hook_event_name", self.event).lower() in BEFORE_TOOL
         # Objecting at any other moment would undo nothing, or keep the agent from stopping.
-        if text_at(event, "hook_event_name", self.event).lower() not in BEFORE_TOOL:
+        if not (is_before or self.is_after(event)):
             return ToolCall(OTHER, ".")
-        return self.read_tool(event, text_at(event, "tool_name"), event.get("tool_input"))
+        call = self.read_tool(event, text_at(event, "tool_name"), event.get("tool_input"))
+        call.has_run = not is_before
+        return call if is_before or call.kind == WRITE else ToolCall(OTHER, ".")
+
+    def is_after(self, event: Event) -> bool:
+        moment = text_at(event, "hook_event_name", self.event)
+        return self.tells_after and moment.lower() == self.after_event.lower()
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
         """Any tool that is not the agent's own counts as an MCP server's."""
@@ -101,6 +113,9 @@ class Agent:
             shell = self.shell(event) if kind == BASH else POWERSHELL
             return shell_call(shell, cwd, arguments, self.command_environment())
         named = arguments if isinstance(arguments, dict) else {}
+        # A forge's tools have such names too, but they make a commit, with a message.
+        if kind == MCP and tool.endswith(MCP_FILE_TOOLS) and "message" not in " ".join(named):
+            kind = WRITE
         if kind == MCP:
             return ToolCall(MCP, cwd, tool=tool.rpartition("__")[2], arguments=named)
         from commit_guard.agents.tools import read_arguments
@@ -123,12 +138,14 @@ class Agent:
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}}
 
     def warning(self, text: str) -> Event | None:
-        """A reply with no decision, for the user and the model. None, where there is no such."""
+        """A reply with no decision, for the user and the model. None if the agent takes none."""
         context = {"hookEventName": "PreToolUse", "additionalContext": text}
         return {"systemMessage": text, "hookSpecificOutput": context}
 
     def fit_reply(self, reply: Event, event: Event) -> Event:
         """An objection or a warning, in the form that this event calls for."""
+        if self.is_after(event) and "hookSpecificOutput" in reply:
+            reply["hookSpecificOutput"]["hookEventName"] = self.after_event
         return reply
 
     def shell_event(self, command: str, cwd: str) -> Event:
@@ -155,6 +172,10 @@ class Agent:
         """The way to the table of events, within the file at `path`."""
         return ("hooks",)
 
+    def events_left_alone(self, path: str) -> list[str]:
+        """The events for which a handler of ours must not go into the file at `path`."""
+        return []
+
     def settings_files(self) -> list[tuple[str, str]]:
         """Each (scope, file) that decides whether the hook runs, weakest first."""
         files = [*self.switch_files, *self.files.items()]
@@ -170,8 +191,14 @@ class Agent:
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
         """For each event that we handle, the tools that we want to see."""
-        wanted = [name for name, kind in self.tools.items() if guards or kind in (BASH, POWERSHELL)]
-        return {self.event: "|".join([*wanted, self.mcp_tools])}
+        wanted = list(self.tools) if guards else self.tools_of(BASH, POWERSHELL, WRITE)
+        matchers: dict[str, str | None] = {self.event: "|".join([*wanted, self.mcp_tools])}
+        if self.after_event:
+            matchers[self.after_event] = "|".join(self.tools_of(WRITE))
+        return matchers
+
+    def tools_of(self, *kinds: str) -> list[str]:
+        return [name for name, kind in self.tools.items() if kind in kinds]
 
     def handler(self, line: str) -> Event:
         return {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}

@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from commit_guard.agents.agent import LOCAL, PROJECT, TIMEOUT_SECONDS, TYPED_TEXT, USER, Agent
-from commit_guard.agents.event import text_at
+from commit_guard.agents.event import Event, text_at
 from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Auggie(Agent):
@@ -21,7 +15,7 @@ class Auggie(Agent):
     markers = ("AUGMENT_AGENT",)
     secret_files = (".augment/session.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "launch-process": BASH,
         "view": READ,
         "save-file": WRITE,
@@ -30,9 +24,10 @@ class Auggie(Agent):
         "remove-files": WRITE,
         "web-fetch": FETCH,
     }
+    after_event = "PostToolUse"
 
     folder = ".augment"
-    files: Mapping[str, str] = {
+    files = {
         USER: "settings.json",
         PROJECT: ".augment/settings.json",
         LOCAL: ".augment/settings.local.json",
@@ -55,7 +50,7 @@ class Auggie(Agent):
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
         """No other pattern covers both its own tools and those of MCP servers."""
-        return {self.event: ".*"}
+        return {**super().matchers(guards), self.event: ".*"}
 
     def handler(self, line: str) -> Event:
         return {**super().handler(line), "timeout": TIMEOUT_SECONDS * 1000}

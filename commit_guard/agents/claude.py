@@ -7,15 +7,9 @@ import sys
 
 from commit_guard.agents import load_agent
 from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
+from commit_guard.agents.event import Event
 from commit_guard.agents.shells import shell_name
 from commit_guard.core.verdict import BASH, FETCH, OTHER, POWERSHELL, READ, WRITE, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
 
 SKILL_EVENT = "PreSkillShellCommand"
 ZSH_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
@@ -33,7 +27,7 @@ class Claude(Agent):
     markers = ("CLAUDECODE",)
     secret_files = (".claude/.credentials.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "Bash": BASH,
         "PowerShell": POWERSHELL,
         "Monitor": BASH,
@@ -45,9 +39,10 @@ class Claude(Agent):
         "NotebookEdit": WRITE,
         "WebFetch": FETCH,
     }
+    after_event = "PostToolUse"
 
     home_variable = "CLAUDE_CONFIG_DIR"
-    files: Mapping[str, str] = {
+    files = {
         USER: "settings.json",
         PROJECT: ".claude/settings.json",
         LOCAL: ".claude/settings.local.json",
@@ -55,19 +50,21 @@ class Claude(Agent):
     allows_byte_order_mark = True
     uses_git_bash = True
     takes_extras = True
+    runs_in_cloud = True
     has_plugin = True
 
     trailer = "Co-Authored-By: Claude <noreply@anthropic.com>"
     # Not `"attribution": false`, at which older clients drop the whole file.
-    attribution_off: Mapping[str, bool | str] = {
+    attribution_off = {
         "attribution.commit": "",
         "attribution.pr": "",
         "attribution.sessionUrl": False,
     }
+    trailer_key = "attribution.commit"
     older_attribution_keys = ("includeCoAuthoredBy",)
 
-    switches: Mapping[str, bool | str] = {"disableAllHooks": True}
-    managed_switches: Mapping[str, bool | str] = {"allowManagedHooksOnly": True}
+    switches = {"disableAllHooks": True}
+    managed_switches = {"allowManagedHooksOnly": True}
     plugin_only_switch = "strictPluginOnlyCustomization"
     managed_registry_key = r"SOFTWARE\Policies\ClaudeCode"
     off_variables = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
@@ -95,7 +92,8 @@ class Claude(Agent):
         return "zsh" if has_zsh else BASH
 
     def can_ask(self, event: Event) -> bool:
-        return "cursor_version" not in event and event.get("hook_event_name") != SKILL_EVENT
+        is_hosted = "cursor_version" in event or "DEVIN_PROJECT_DIR" in os.environ
+        return not is_hosted and event.get("hook_event_name") != SKILL_EVENT
 
     def managed_paths(self) -> list[str]:
         folder = MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")

@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from commit_guard.agents.agent import NO_MARKER, PROJECT, USER, Agent
-from commit_guard.agents.event import text_at, texts_at
+from commit_guard.agents.event import Event, text_at, texts_at
 from commit_guard.agents.shells import NATIVE_SHELL
 from commit_guard.core.verdict import BASH, FETCH, OTHER, POWERSHELL, READ, WRITE, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Cline(Agent):
@@ -20,7 +14,7 @@ class Cline(Agent):
     programs = ("cline",)
     secret_files = (".cline/data/settings/providers.json", ".cline/data/secrets.json")
 
-    tools: Mapping[str, str] = {
+    tools = {
         "run_commands": BASH,
         "read_files": READ,
         "editor": WRITE,
@@ -31,7 +25,7 @@ class Cline(Agent):
 
     home_variable = "CLINE_DIR"
     # Several scripts can serve one event, and the user's own is unlikely to have this ending.
-    files: Mapping[str, str] = {
+    files = {
         USER: "hooks/PreToolUse.bash",
         PROJECT: ".cline/hooks/PreToolUse.bash",
     }

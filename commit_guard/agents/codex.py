@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from commit_guard.agents.agent import PROJECT, TYPED_TEXT, USER, Agent
+from commit_guard.agents.event import Event
 from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Codex(Agent):
@@ -20,15 +15,15 @@ class Codex(Agent):
     markers = ("CODEX_THREAD_ID",)
     secret_files = (".codex/auth.json",)
 
-    tools: Mapping[str, str] = {"Bash": BASH, "apply_patch": WRITE, "view_image": READ}
+    tools = {"Bash": BASH, "apply_patch": WRITE, "view_image": READ}
 
     home_variable = "CODEX_HOME"
-    files: Mapping[str, str] = {USER: "hooks.json", PROJECT: ".codex/hooks.json"}
+    files = {USER: "hooks.json", PROJECT: ".codex/hooks.json"}
     shares_file = False
     next_step = "Open /hooks in {title} and trust the hook. Until then it is silently skipped."
     trusts_by_hash = True
 
-    switches: Mapping[str, bool | str] = {"features.hooks": False, "features.codex_hooks": False}
+    switches = {"features.hooks": False, "features.codex_hooks": False}
     switch_files = ((USER, "config.toml"), (PROJECT, ".codex/config.toml"))
     blind_spots = (TYPED_TEXT,)
 

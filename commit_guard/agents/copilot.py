@@ -6,14 +6,8 @@ import os
 
 from commit_guard.agents import load_agent
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, TIMEOUT_SECONDS, USER, Agent
-from commit_guard.agents.event import parse_if_text, text_at
+from commit_guard.agents.event import Event, parse_if_text, text_at
 from commit_guard.core.verdict import BASH, FETCH, POWERSHELL, READ, WRITE, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Copilot(Agent):
@@ -22,7 +16,7 @@ class Copilot(Agent):
     programs = ("copilot",)
     markers = ("COPILOT_CLI", "COPILOT_AGENT")
 
-    tools: Mapping[str, str] = {
+    tools = {
         "bash": BASH,
         "powershell": POWERSHELL,
         "view": READ,
@@ -30,6 +24,7 @@ class Copilot(Agent):
         "rg": READ,
         "create": WRITE,
         "edit": WRITE,
+        "str_replace_editor": WRITE,
         "apply_patch": WRITE,
         "web_fetch": FETCH,
     }
@@ -39,7 +34,7 @@ class Copilot(Agent):
     shows_errors = False
 
     home_variable = "COPILOT_HOME"
-    files: Mapping[str, str] = {
+    files = {
         USER: "hooks/commit-guard.json",
         PROJECT: ".github/hooks/commit-guard.json",
     }
@@ -50,10 +45,10 @@ class Copilot(Agent):
     next_step = "Restart {title} to load the hook. VS Code's agent runs it too."
 
     trailer = "Co-authored-by: Copilot <223556219+Copilot@users.noreply.github.com>"
-    attribution_off: Mapping[str, bool | str] = {"includeCoAuthoredBy": False}
-    attribution_files: Mapping[str, str] = {USER: "settings.json"}
+    attribution_off = {"includeCoAuthoredBy": False}
+    attribution_files = {USER: "settings.json"}
 
-    switches: Mapping[str, bool | str] = {"disableAllHooks": True}
+    switches = {"disableAllHooks": True}
     switch_files = ((USER, "config.json"), (USER, "settings.json"))
     blind_spots = (NEEDS_TRUST,)
 

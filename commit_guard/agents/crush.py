@@ -5,14 +5,9 @@ from __future__ import annotations
 import os
 
 from commit_guard.agents.agent import NEVER_RUN, PROJECT, TIMEOUT_SECONDS, USER, Agent
+from commit_guard.agents.event import Event
 from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Crush(Agent):
@@ -22,7 +17,7 @@ class Crush(Agent):
     markers = ("CRUSH",)
     secret_files = ("share/crush/crush.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "bash": BASH,
         "view": READ,
         "grep": READ,
@@ -34,12 +29,12 @@ class Crush(Agent):
     }
     mcp_tools = "mcp_.*"
 
-    files: Mapping[str, str] = {USER: "crush.json", PROJECT: "crush.json"}
+    files = {USER: "crush.json", PROJECT: "crush.json"}
     nests_handlers = False
     uses_git_bash = True
 
     trailer = "Co-Authored-By: Crush <crush@charm.land>"
-    attribution_off: Mapping[str, bool | str] = {
+    attribution_off = {
         "options.attribution.trailer_style": "none",
         "options.attribution.generated_with": False,
     }
@@ -57,7 +52,7 @@ class Crush(Agent):
         return {"context": text}
 
     def home(self) -> str:
-        return os.path.join(config_home(), "crush")
+        return os.environ.get("CRUSH_GLOBAL_CONFIG") or os.path.join(config_home(), "crush")
 
     def handler(self, line: str) -> Event:
         return {"name": "commit-guard", "command": line, "timeout": TIMEOUT_SECONDS}

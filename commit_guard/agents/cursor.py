@@ -1,18 +1,11 @@
-"""Cursor."""
+"""Cursor. In Auto-review mode it runs a command that a hook asks about, so we never ask."""
 
 from __future__ import annotations
 
 from commit_guard.agents.agent import LATE_TRAILER, NEVER_RUN, PROJECT, TIMEOUT_SECONDS, USER, Agent
-from commit_guard.agents.event import parse_if_text, text_at
+from commit_guard.agents.event import Event, parse_if_text, text_at
 from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, READ, WRITE, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
 
 SHELL_EVENT, MCP_EVENT, READ_EVENT = "beforeShellExecution", "beforeMCPExecution", "beforeReadFile"
 # These events are the arguments of the tool that they stand for.
@@ -25,7 +18,7 @@ class Cursor(Agent):
     programs = ("cursor", "cursor-agent")
     markers = ("CURSOR_AGENT",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "Shell": BASH,
         "Read": READ,
         "Grep": READ,
@@ -33,9 +26,10 @@ class Cursor(Agent):
         "Delete": WRITE,
     }
     event = SHELL_EVENT
+    after_event = "postToolUse"
     pass_reply = "{}"  # no output counts as a failure
 
-    files: Mapping[str, str] = {USER: "hooks.json", PROJECT: ".cursor/hooks.json"}
+    files = {USER: "hooks.json", PROJECT: ".cursor/hooks.json"}
     shares_file = False
     allows_comments = True
     nests_handlers = False
@@ -43,11 +37,11 @@ class Cursor(Agent):
 
     trailer = "Co-authored-by: Cursor <cursoragent@cursor.com>"
     # For its CLI. The editor keeps this choice in a database.
-    attribution_off: Mapping[str, bool | str] = {
+    attribution_off = {
         "attribution.attributeCommitsToAgent": False,
         "attribution.attributePRsToAgent": False,
     }
-    attribution_files: Mapping[str, str] = {USER: "cli-config.json"}
+    attribution_files = {USER: "cli-config.json"}
 
     blind_spots = (NEVER_RUN, LATE_TRAILER)
 
@@ -66,21 +60,23 @@ class Cursor(Agent):
     def shell(self, event: Event) -> str:
         return users_shell(("bash", "zsh"))
 
-    def can_ask(self, event: Event) -> bool:
-        return text_at(event, "hook_event_name", SHELL_EVENT) in (SHELL_EVENT, MCP_EVENT)
-
     def objection(self, decision: str, reason: str) -> Event:
         return {"permission": decision, **self.warning(reason)}
 
     def warning(self, text: str) -> Event:
         return {"user_message": text, "agent_message": text}
 
+    def fit_reply(self, reply: Event, event: Event) -> Event:
+        return {"additional_context": reply["agent_message"]} if self.is_after(event) else reply
+
     def shell_event(self, command: str, cwd: str) -> Event:
         return {"hook_event_name": SHELL_EVENT, "command": command, "cwd": cwd}
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
-        file_events = {READ_EVENT: None, "preToolUse": "Grep|Write|Delete"}
-        return {SHELL_EVENT: None, MCP_EVENT: None, **(file_events if guards else {})}
+        matchers = {SHELL_EVENT: None, MCP_EVENT: None, "preToolUse": "Write|Delete"}
+        if guards:
+            matchers |= {READ_EVENT: None, "preToolUse": "Grep|Write|Delete"}
+        return {**matchers, self.after_event: "Write"}
 
     def handler(self, line: str) -> Event:
         """With `failClosed`, some versions take a reply without a decision for a failure."""

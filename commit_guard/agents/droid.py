@@ -7,9 +7,7 @@ import os
 from commit_guard.agents.agent import NO_MARKER, PROJECT, USER, Agent
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
+HOOK_FILES = ("hooks.json", os.path.join("hooks", "hooks.json"), "settings.json")
 
 
 class Droid(Agent):
@@ -18,7 +16,7 @@ class Droid(Agent):
     programs = ("droid",)
     secret_files = (".factory/auth.encrypted", ".factory/auth.v2.file", ".factory/auth.v2.key")
 
-    tools: Mapping[str, str] = {
+    tools = {
         "Execute": BASH,
         "Read": READ,
         "Grep": READ,
@@ -28,38 +26,54 @@ class Droid(Agent):
         "FetchUrl": FETCH,
     }
     mcp_tools = ".+___.+"
+    after_event = "PostToolUse"
 
     folder = ".factory"
-    files: Mapping[str, str] = {USER: "hooks.json", PROJECT: ".factory/hooks.json"}
+    files = {USER: "hooks.json", PROJECT: ".factory/hooks.json"}
     shares_file = False
     allows_comments = True
 
     trailer = (
         "Co-authored-by: factory-droid[bot] <138933559+factory-droid[bot]@users.noreply.github.com>"
     )
-    attribution_off: Mapping[str, bool | str] = {"includeCoAuthoredByDroid": False}
-    attribution_files: Mapping[str, str] = {
+    attribution_off = {"includeCoAuthoredByDroid": False}
+    attribution_files = {
         USER: "settings.json",
         PROJECT: ".factory/settings.json",
     }
 
-    switches: Mapping[str, bool | str] = {"hooksDisabled": True, "hooks.hooksDisabled": True}
-    switch_files = tuple(attribution_files.items())
+    switches = {"hooksDisabled": True, "hooks.hooksDisabled": True}
+    switch_files = (
+        *attribution_files.items(),
+        (USER, "hooks/hooks.json"),
+        (PROJECT, ".factory/hooks/hooks.json"),
+    )
     blind_spots = (NO_MARKER,)
 
     def hooks_path(self, scope: str, top: str) -> str:
         """An event in one file hides that event in the next, so ours join those that count."""
-        from commit_guard.core.policy import Folder
+        folder = os.path.dirname(super().hooks_path(scope, top))
+        for event in (self.event, self.after_event):
+            if paths := _files_naming(event, folder):
+                return paths[0]
+        newer, older, _ = (os.path.join(folder, name) for name in HOOK_FILES)
+        return older if os.path.exists(older) and not os.path.exists(newer) else newer
 
-        folder = Folder(os.path.dirname(super().hooks_path(scope, top)))
-        for name in ("hooks.json", "hooks/hooks.json", "settings.json"):
-            if self.event.encode() in (folder.read(name) or b""):
-                return folder.label(name)
-        has_only_older = folder.read("hooks/hooks.json") and not folder.read("hooks.json")
-        return folder.label("hooks/hooks.json" if has_only_older else "hooks.json")
+    def events_left_alone(self, path: str) -> list[str]:
+        """Our hook after a tool is not worth hiding one of the user's."""
+        folder = path.removesuffix(next(name for name in HOOK_FILES[::-1] if path.endswith(name)))
+        is_elsewhere = _files_naming(self.after_event, folder)[:1] not in ([], [path])
+        return [self.after_event] if is_elsewhere else []
 
     def events_key(self, path: str) -> tuple[str, ...]:
         return () if path.endswith("hooks.json") else ("hooks",)
+
+
+def _files_naming(event: str, folder: str) -> list[str]:
+    from commit_guard.core.policy import Folder
+
+    names = [name for name in HOOK_FILES if event.encode() in (Folder(folder).read(name) or b"")]
+    return [os.path.join(folder, name) for name in names]
 
 
 AGENT = Droid()

@@ -10,8 +10,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     Event = dict[str, Any]
+else:
+    Event = dict
 
 FOLDER_KEYS = ("cwd", "dir_path", "directory", "workdir", "working_dir", "working_directory")
+PATH_KEYS = (
+    *("file_path", "file_paths", "filePath", "notebook_path", "absolute_path"),
+    *("path", "paths", "files"),
+)
 
 
 class NoEvent(GuardError):
@@ -48,6 +54,12 @@ def required_arguments(arguments: object) -> Event:
     if not isinstance(arguments, dict):
         raise NoEvent("it has no arguments for the tool")
     return arguments
+
+
+def parts_of(arguments: Event) -> list[Event]:
+    """The arguments, and those in their lists, where a tool works on several things at once."""
+    lists = [value for value in arguments.values() if isinstance(value, list)]
+    return [arguments, *(item for items in lists for item in items if isinstance(item, dict))]
 
 
 def texts_at(arguments: Event, keys: tuple[str, ...]) -> list[str]:

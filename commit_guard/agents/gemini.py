@@ -5,13 +5,8 @@ from __future__ import annotations
 import os
 
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, TIMEOUT_SECONDS, USER, Agent
+from commit_guard.agents.event import Event
 from commit_guard.core.verdict import ASK, BASH, FETCH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Gemini(Agent):
@@ -21,7 +16,7 @@ class Gemini(Agent):
     markers = ("GEMINI_CLI",)
     secret_files = (".gemini/oauth_creds.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "run_shell_command": BASH,
         "read_file": READ,
         "read_many_files": READ,
@@ -33,13 +28,14 @@ class Gemini(Agent):
     }
     mcp_tools = "mcp_.*"
     event = "BeforeTool"
+    after_event = "AfterTool"
     asks = True
 
-    files: Mapping[str, str] = {USER: "settings.json", PROJECT: ".gemini/settings.json"}
+    files = {USER: "settings.json", PROJECT: ".gemini/settings.json"}
     allows_comments = True
     next_step = "Restart {title} to load the hook. It runs hooks only in folders that you trust."
 
-    switches: Mapping[str, bool | str] = {
+    switches = {
         "hooksConfig.enabled": False,
         "hooksConfig.disabled": "commit-guard",
     }
@@ -60,9 +56,6 @@ class Gemini(Agent):
         reply = {"decision": decision, "reason": reason}
         # Its prompt shows the user this key, and not the reason.
         return {**reply, "systemMessage": reason} if decision == ASK else reply
-
-    def warning(self, text: str) -> Event:
-        return {"systemMessage": text}
 
     def home(self) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")

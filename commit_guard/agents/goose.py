@@ -5,15 +5,10 @@ from __future__ import annotations
 import os
 
 from commit_guard.agents.agent import LOCAL, NEVER_RUN, PROJECT, USER, Agent
+from commit_guard.agents.event import Event
+from commit_guard.agents.shells import shell_name
 from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, WRITE, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
 
 HOOKS = "plugins/commit-guard/hooks/hooks.json"
 
@@ -21,18 +16,18 @@ HOOKS = "plugins/commit-guard/hooks/hooks.json"
 class Goose(Agent):
     name = "goose"
     title = "Goose"
-    markers = ("GOOSE_TERMINAL",)
+    markers = ("AGENT_SESSION_ID", "GOOSE_TERMINAL")
     secret_files = ("goose/secrets.yaml",)
 
-    tools: Mapping[str, str] = {"shell": BASH, "write": WRITE, "edit": WRITE}
+    tools = {"shell": BASH, "write": WRITE, "edit": WRITE}
     mcp_tools = ".+__.+"
 
     folder = ".agents"
-    files: Mapping[str, str] = {USER: HOOKS, PROJECT: f".agents/{HOOKS}"}
+    files = {USER: HOOKS, PROJECT: f".agents/{HOOKS}"}
     shares_file = False
     uses_git_bash = True
 
-    switches: Mapping[str, bool | str] = {"disabledPlugins": "commit-guard"}
+    switches = {"disabledPlugins": "commit-guard", "plugins.*commit-guard.enabled": False}
     switch_files = (
         (USER, "../.config/goose/settings.json"),
         (PROJECT, ".config/goose/settings.json"),
@@ -44,6 +39,9 @@ class Goose(Agent):
         event = {**event, "cwd": event.get("working_dir") or event.get("cwd")}
         return super().read_tool(event, tool.removeprefix("developer__"), arguments)
 
+    def shell(self, event: Event) -> str:
+        return shell_name(os.environ.get("GOOSE_SHELL") or ("cmd" if os.name == "nt" else BASH))
+
     def objection(self, decision: str, reason: str) -> Event:
         return {"decision": "block", "reason": reason}
 
@@ -52,7 +50,16 @@ class Goose(Agent):
 
     def is_found(self) -> bool:
         """Other agents share its folder, and other programs its name."""
-        return os.path.isdir(os.path.join(config_home(), "goose"))
+        return os.path.isdir(_config_folder())
+
+    def settings_paths(self, top: str) -> list[str]:
+        return [os.path.join(_config_folder(), "config.yaml"), *super().settings_paths(top)]
+
+
+def _config_folder() -> str:
+    if os.name == "nt" and (roaming := os.environ.get("APPDATA")):
+        return os.path.join(roaming, "Block", "goose", "config")
+    return os.path.join(config_home(), "goose")
 
 
 AGENT = Goose()

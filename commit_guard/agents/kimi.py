@@ -3,14 +3,8 @@
 from __future__ import annotations
 
 from commit_guard.agents.agent import NO_MARKER, USER, Agent
+from commit_guard.agents.event import Event
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
 
 TABLE = """
 [[hooks]]
@@ -27,7 +21,7 @@ class Kimi(Agent):
     programs = ("kimi",)
     secret_files = (".kimi-code/credentials/kimi-code.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "Bash": BASH,
         "Read": READ,
         "Grep": READ,
@@ -38,7 +32,7 @@ class Kimi(Agent):
 
     folder = ".kimi-code"
     home_variable = "KIMI_CODE_HOME"
-    files: Mapping[str, str] = {USER: "config.toml"}
+    files = {USER: "config.toml"}
     template = TABLE
 
     blind_spots = (NO_MARKER,)

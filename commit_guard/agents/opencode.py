@@ -6,18 +6,11 @@ import os
 import sys
 
 from commit_guard.agents.agent import PROJECT, USER
-from commit_guard.agents.event import text_at
+from commit_guard.agents.event import Event, text_at
 from commit_guard.agents.plugin_agent import PluginAgent
 from commit_guard.agents.shells import NATIVE_SHELL, shell_name
 from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
 
 PLUGIN = """
 export const CommitGuard = async ({ directory }) => {
@@ -50,7 +43,7 @@ class OpenCode(PluginAgent):
     markers = ("OPENCODE",)
     secret_files = ("opencode/auth.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "bash": BASH,
         "read": READ,
         "grep": READ,
@@ -63,7 +56,7 @@ class OpenCode(PluginAgent):
     }
     mcp_tools = ".+_.+"
 
-    files: Mapping[str, str] = {
+    files = {
         USER: "plugins/commit-guard.js",
         PROJECT: ".opencode/plugins/commit-guard.js",
     }

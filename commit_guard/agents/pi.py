@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, USER
+from commit_guard.agents.event import Event
 from commit_guard.agents.plugin_agent import PluginAgent
 from commit_guard.core.verdict import BASH, POWERSHELL, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
 
 EXTENSION = """
 export default function (pi) {
@@ -35,7 +29,7 @@ class Pi(PluginAgent):
     markers = ("PI_CODING_AGENT",)
     secret_files = (".pi/agent/auth.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "bash": BASH,
         "powershell": POWERSHELL,
         "read": READ,
@@ -46,7 +40,7 @@ class Pi(PluginAgent):
 
     folder = ".pi/agent"
     home_variable = "PI_CODING_AGENT_DIR"
-    files: Mapping[str, str] = {
+    files = {
         USER: "extensions/commit-guard.js",
         PROJECT: ".pi/extensions/commit-guard.js",
     }

@@ -6,10 +6,7 @@ Its `template` calls `ask(event)` of install/agents/plugin.js, which gives it on
 from __future__ import annotations
 
 from commit_guard.agents.agent import Agent
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.agents.event import Event
+from commit_guard.agents.event import Event
 
 
 class PluginAgent(Agent):

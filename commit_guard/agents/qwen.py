@@ -5,14 +5,9 @@ from __future__ import annotations
 import os
 
 from commit_guard.agents.agent import LATE_TRAILER, NEEDS_TRUST, PROJECT, USER, Agent
+from commit_guard.agents.event import Event
 from commit_guard.agents.shells import shell_name
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
 
 
 class Qwen(Agent):
@@ -22,7 +17,7 @@ class Qwen(Agent):
     markers = ("QWEN_CODE",)
     secret_files = (".qwen/oauth_creds.json",)
 
-    tools: Mapping[str, str] = {
+    tools = {
         "run_shell_command": BASH,
         "monitor": BASH,
         "read_file": READ,
@@ -32,19 +27,20 @@ class Qwen(Agent):
         "notebook_edit": WRITE,
         "web_fetch": FETCH,
     }
+    after_event = "PostToolUse"
     asks = True
 
     home_variable = "QWEN_HOME"
-    files: Mapping[str, str] = {USER: "settings.json", PROJECT: ".qwen/settings.json"}
+    files = {USER: "settings.json", PROJECT: ".qwen/settings.json"}
     allows_comments = True
 
     trailer = "Co-authored-by: Qwen-Coder <qwen-coder@alibabacloud.com>"
-    attribution_off: Mapping[str, bool | str] = {
+    attribution_off = {
         "general.gitCoAuthor.commit": False,
         "general.gitCoAuthor.pr": False,
     }
 
-    switches: Mapping[str, bool | str] = {"disableAllHooks": True}
+    switches = {"disableAllHooks": True}
     blind_spots = (LATE_TRAILER,)
     project_blind_spots = (NEEDS_TRUST,)
 

@@ -6,6 +6,7 @@ import json
 import re
 import tomllib
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
@@ -17,22 +18,44 @@ def blank_comments(text: str) -> str:
 
 
 def parse_settings(path: str, text: str) -> dict[str, Any] | None:
-    """TOML or JSON, by the file's name. None if the text is neither."""
+    """Read TOML, YAML or JSON, by the file's name. None if the text does not parse."""
     text = text.removeprefix("\ufeff")
     try:
-        value = tomllib.loads(text) if path.endswith(".toml") else json.loads(blank_comments(text))
+        if path.endswith(".toml"):
+            value = tomllib.loads(text)
+        elif path.endswith(".yaml"):
+            value = _parse_yaml(text)
+        else:
+            value = json.loads(blank_comments(text))
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
 
 
+def _parse_yaml(text: str) -> Any:
+    import yaml  # slow to import, and only Goose needs it
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError:
+        return None
+
+
+def values_at(settings: object, key: str) -> list[object]:
+    """The values of a dotted key, in which `*END` stands for any name that ends so."""
+    values = [settings]
+    for pattern in key.split("."):
+        tables = [value for value in values if isinstance(value, dict)]
+        members = [member for table in tables for member in table.items()]
+        values = [value for name, value in members if fnmatchcase(str(name), pattern)]
+    return [value for value in values if value is not None]
+
+
 def switches_set(settings: object, switches: Mapping[str, bool | str]) -> set[str]:
-    """The keys of those switches that these settings have in the position that turns hooks off."""
-    found = set()
-    for key, off in switches.items():
-        value = settings
-        for name in key.split("."):
-            value = value.get(name) if isinstance(value, dict) else None
-        if value is off or (isinstance(value, list) and off in value):
-            found.add(key)
-    return found
+    """The keys of the switches with which these settings turn hooks off."""
+    return {
+        key
+        for key, off in switches.items()
+        for value in values_at(settings, key)
+        if value is off or (isinstance(value, list) and off in value)
+    }

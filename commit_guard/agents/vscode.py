@@ -3,34 +3,47 @@
 from __future__ import annotations
 
 from commit_guard.agents.agent import Agent
+from commit_guard.agents.event import Event, required_arguments, texts_at
 from commit_guard.agents.shells import users_shell
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
+from commit_guard.core.verdict import BASH, FETCH, READ, WRITE, ToolCall
 
 
 class VsCode(Agent):
     name = "vscode"
     title = "VS Code"
     markers = ("COPILOT_AGENT",)
-    tools: Mapping[str, str] = {
+    tools = {
         "run_in_terminal": BASH,
+        "send_to_terminal": BASH,
+        "create_and_run_task": BASH,
         "read_file": READ,
         "grep_search": READ,
         "create_file": WRITE,
         "replace_string_in_file": WRITE,
         "multi_replace_string_in_file": WRITE,
         "insert_edit_into_file": WRITE,
+        "edit_notebook_file": WRITE,
         "apply_patch": WRITE,
         "fetch_webpage": FETCH,
     }
 
+    def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
+        if tool == "create_and_run_task":
+            arguments = _task_command(required_arguments(arguments))
+        return super().read_tool(event, tool, arguments)
+
     def shell(self, event: Event) -> str:
         return users_shell()
+
+
+def _task_command(arguments: Event) -> Event:
+    """A task's command is shell text. VS Code quotes an argument only if it has a space."""
+    task, folder = required_arguments(arguments.get("task")), arguments.get("workspaceFolder")
+    words = texts_at(task, ("command",))
+    for word in texts_at(task, ("args",)):
+        needs_quotes = len(word.split()) > 1 and word[0] not in "'\""
+        words.append("'" + word.replace("'", "'\\''") + "'" if needs_quotes else word)
+    return {"command": " ".join(words), "cwd": folder}
 
 
 AGENT = VsCode()

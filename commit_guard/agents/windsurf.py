@@ -1,20 +1,16 @@
-"""Windsurf. It has an event for each kind of tool, and reads only a hook's status and error."""
+"""Windsurf's Cascade. It has an event for each kind of tool, and reads only status and errors."""
 
 from __future__ import annotations
 
+import os
+
 from commit_guard.agents.agent import NEVER_RUN, NO_MARKER, PROJECT, USER, Agent
-from commit_guard.agents.event import required_arguments, text_at
+from commit_guard.agents.event import Event, required_arguments, text_at
 from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, OTHER, READ, WRITE, ToolCall
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from commit_guard.agents.event import Event
-
-
 SHELL_EVENT, MCP_EVENT = "pre_run_command", "pre_mcp_tool_use"
+DEVIN_HOOKS = ".devin/hooks.json"
 
 
 class Windsurf(Agent):
@@ -22,15 +18,17 @@ class Windsurf(Agent):
     title = "Windsurf"
     programs = ("windsurf",)
 
-    tools: Mapping[str, str] = {SHELL_EVENT: BASH, "pre_read_code": READ, "pre_write_code": WRITE}
+    tools = {SHELL_EVENT: BASH, "pre_read_code": READ, "pre_write_code": WRITE}
     event = SHELL_EVENT
     refusal_status = 2
 
     folder = ".codeium/windsurf"
-    files: Mapping[str, str] = {USER: "hooks.json", PROJECT: ".windsurf/hooks.json"}
+    files = {USER: "hooks.json", PROJECT: ".windsurf/hooks.json"}
     shares_file = False
     nests_handlers = False
+    companions = ("devin",)
 
+    switch_files = ((PROJECT, DEVIN_HOOKS),)
     blind_spots = (NEVER_RUN, NO_MARKER)
 
     def read_call(self, event: Event) -> ToolCall:
@@ -53,8 +51,16 @@ class Windsurf(Agent):
         info = {"command_line": command, "cwd": cwd}
         return {"agent_action_name": SHELL_EVENT, "tool_info": info}
 
+    def hooks_path(self, scope: str, top: str) -> str:
+        """Where a project has the file under its new name, the old one is not read."""
+        renamed = self.path_of(PROJECT, DEVIN_HOOKS, top)
+        if scope == PROJECT and os.path.exists(renamed):
+            return renamed
+        return super().hooks_path(scope, top)
+
     def matchers(self, guards: bool) -> dict[str, str | None]:
-        return dict.fromkeys([*(self.tools if guards else [SHELL_EVENT]), MCP_EVENT])
+        events = list(self.tools) if guards else self.tools_of(BASH, WRITE)
+        return dict.fromkeys([*events, MCP_EVENT])
 
     def handler(self, line: str) -> Event:
         return {"command": line, "show_output": True}

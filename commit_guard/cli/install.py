@@ -25,6 +25,7 @@ from commit_guard.cli.install_steps import (
     carry_out,
     check_targets,
     wants_gate,
+    with_companions,
 )
 from commit_guard.core.errors import GuardError
 from commit_guard.hook.extras import EXTRAS, parse_extra
@@ -62,7 +63,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    targets = args.targets or _targets_found(args)
+    targets = with_companions(args.targets, args.scope) or _targets_found(args)
     check_targets(args, targets)
     for extra in args.extras:
         parse_extra(extra)

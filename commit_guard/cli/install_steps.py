@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 
-from commit_guard.agents import NAMES, all_agents
+from commit_guard.agents import NAMES, all_agents, load_agent
 from commit_guard.agents.agent import LOCAL, PROJECT, USER
 from commit_guard.cli import CLEAN, FAILED
 from commit_guard.core.errors import GuardError, describe
@@ -45,6 +45,13 @@ def add_shared_options(parser: ArgumentParser) -> None:
     parser.add_argument("--under", metavar="FOLDER", help="every clone under this folder (git)")
     parser.set_defaults(scope=USER)
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and make none")
+
+
+def with_companions(targets: list[str], scope: str) -> list[str]:
+    """The targets, and the other agents of the same products."""
+    named = [load_agent(target) for target in targets if target in NAMES]
+    others = [name for agent in named for name in agent.companions]
+    return [*targets, *(name for name in others if scope in load_agent(name).files)]
 
 
 def check_targets(args: Namespace, targets: list[str]) -> None:

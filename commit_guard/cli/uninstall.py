@@ -21,6 +21,7 @@ from commit_guard.cli.install_steps import (
     carry_out,
     check_targets,
     wants_gate,
+    with_companions,
 )
 from commit_guard.hook.extras import require_known
 from commit_guard.install.agents import setup as agents
@@ -43,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    targets = args.targets or _every_target(args)
+    targets = with_companions(args.targets, args.scope) or _every_target(args)
     check_targets(args, targets)
     for extra in args.extras:
         require_known(extra.partition("=")[0])

@@ -61,7 +61,7 @@ def test_a_failure_blocks_commits_only(repo, agent):
 def test_ask_becomes_a_refusal_where_the_agent_would_run_the_command(repo, agent):
     repo.write(".commit-guard.toml", '[allow]\npaths = ["*"]\n')
     decision, reason = ask(repo, agent, LEAKY_COMMIT)
-    can_ask = agent in ("claude", "copilot", "cursor", "gemini", "qwen")
+    can_ask = agent in ("claude", "copilot", "gemini", "qwen")
     assert decision == ("ask" if can_ask else "deny")
     assert ("cannot prompt" in reason) != can_ask
 

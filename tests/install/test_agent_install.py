@@ -100,7 +100,7 @@ def test_a_byte_order_mark_goes_where_it_would_turn_the_hook_off(box):
 def test_nothing_counts_as_no_hooks(box, file, text):
     file.write_text(text)
     must_here(box, "install claude")
-    assert list(settings_of(box)["hooks"]) == ["PreToolUse", "PreSkillShellCommand"]
+    assert list(settings_of(box)["hooks"]) == ["PreToolUse", "PostToolUse", "PreSkillShellCommand"]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_a_handler_of_the_users_in_our_group_stays(box):
     box.write(box.home / USER_FILES["claude"], json.dumps(settings))
     box.must("commit-guard install claude --guards; commit-guard uninstall claude")
     (group,) = settings_of(box)["hooks"]["PreToolUse"]
-    assert group == {"matcher": "Bash|PowerShell|Monitor|mcp__.*", "hooks": [THEIRS]}
+    assert group == settings["hooks"]["PreToolUse"][0] | {"hooks": [THEIRS]}
 
 
 @pytest.mark.parametrize(
@@ -214,6 +214,7 @@ def test_project_files_go_to_the_top_and_hold_no_personal_path(repo):
         ".cline/hooks/PreToolUse.bash",
         ".codex/hooks.json",
         ".cursor/hooks.json",
+        ".devin/hooks.v1.json",
         ".factory/hooks.json",
         ".factory/settings.json",
         ".gemini/settings.json",
@@ -256,7 +257,7 @@ def test_extra_hooks_are_added_replaced_and_removed_by_name(box, file):
     lines = [handler["command"] for handler in handlers(settings_of(box))]
     extras = [line.partition(" --with ")[2] for line in lines if " --with " in line]
     assert sorted(extras) == ["'format=ruff format'", "notify", "notify"]
-    assert len(lines) == 6
+    assert len(lines) == 7
 
 
 def test_bare_install_finds_agents_and_sets_up_the_gate(repo, only_git):
@@ -327,7 +328,7 @@ def test_installing_again_widens_an_old_matcher(box, file):
 
 
 def test_a_copilot_handler_from_another_system_is_replaced(box):
-    handler = {"type": "command", "powershell": "& commit-guard hook copilot"}
+    handler = {"type": "command", "powershell": "commit-guard hook copilot"}
     box.write(box.home / USER_FILES["copilot"], json.dumps({"hooks": {"preToolUse": [handler]}}))
     must_here(box, "install copilot")
     (handler,) = handlers(settings_of(box, "copilot"))

@@ -112,14 +112,13 @@ def test_a_switch_that_turns_hooks_off(repo, agent, path, text, cause):
 
 
 def test_an_old_matcher_is_due_for_widening(repo):
-    released = "commit-guard hook claude || sh -c 'case $(cat) in *git*commit*) exit 2;; esac'"
-    group = {
-        "matcher": "Bash|PowerShell|Monitor",
-        "hooks": [{"type": "command", "command": released}],
-    }
-    repo.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [group]}}))
+    repo.must("commit-guard install claude --project")
+    settings = json.loads((repo.cwd / ".claude/settings.json").read_text())
+    settings["hooks"]["PreToolUse"][0]["matcher"] = "Bash|PowerShell|Monitor|mcp__.*"
+    del settings["hooks"]["PostToolUse"]
+    repo.write(".claude/settings.json", json.dumps(settings))
     report = doctor(repo, 0)
-    assert "refused a made-up leak, but does not see MCP tools" in report
+    assert "It does not see Edit, MultiEdit, Write, NotebookEdit, PostToolUse" in report
     repo.must(re.findall("fix: (commit-guard install claude.*)", report)[0])
     report = doctor(repo, 0)
     assert "does not see" not in report

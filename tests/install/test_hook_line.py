@@ -48,12 +48,6 @@ HARMLESS = [
     "git -C ~/git/commit-guard pull && uv tool install ~/git/commit-guard pre-commit",
     "commit-guard install git && commit-guard doctor",
 ]
-RELEASED_LINES = [
-    "commit-guard hook claude --guards || sh -c 'case $(cat) in \"\"|*command*git*commit*) exit 2;; esac'",  # noqa: E501
-    "'/a venv/python' -E -P -c 'from commit_guard.cli import main; main()' hook claude --guards",
-    "& commit-guard hook claude --guards",
-    r"& 'C:\Users\O''Brien\python.exe' -E -P -c 'from commit_guard.cli import main; main()' hook claude --guards",  # noqa: E501
-]
 
 
 def bash_event(command, cwd="/git/commit", name="PreToolUse"):
@@ -175,8 +169,3 @@ def test_each_line_is_recognised(scope):
     for agent in WITH_LINES:
         for line in (HookLine(), HookLine(guards=True), HookLine(extra="format=ruff format")):
             assert recognise(line.text(agent, scope), agent) == line
-
-
-@pytest.mark.parametrize("line", RELEASED_LINES)
-def test_a_released_line_is_recognised(line):
-    assert recognise(line, CLAUDE) == HookLine(guards=True)

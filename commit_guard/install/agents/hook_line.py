@@ -1,4 +1,4 @@
-"""The shell line that an agent runs. Settings outlive releases, so old lines must keep working."""
+"""The shell line that an agent runs as our hook: writing it, and recognising it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ PYTHON_ARGUMENTS = ("-E", "-P", "-c", "from commit_guard.cli import main; main()
 SH_ONLY = r'$(echo "\"<#" >/dev/null)'
 POWERSHELL_ONLY = "exit #> >$null)"
 
-_PROGRAM = r"""(?:& )?(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+"""
+_PROGRAM = r"""(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+"""
 _LINE = re.compile(
     rf"(?P<launcher>{_PROGRAM}(?: -[A-Za-z])*(?: commit_guard| '[^']*')?) hook (?P<agent>\w+)"
 )
@@ -92,4 +92,4 @@ def recognise(line: object, agent: Agent) -> HookLine | None:
 
 
 def program_of(line: str) -> str:
-    return shlex.split(line.removeprefix("& "))[0]
+    return shlex.split(line)[0]

@@ -34,7 +34,8 @@ def plan_install(agent: Agent, scope: str, options: Options) -> Edit:
     extras = _by_name([*(line.extra for line in present if line.extra), *added])
     guard = HookLine(options.guards or any(line.guards for line in present))
     lines = [guard, *(HookLine(extra=extra) for extra in extras.values())]
-    changes = _keep_only(settings, [new for it in lines for new in entries_for(agent, scope, it)])
+    entries = [entry for line in lines for entry in entries_for(agent, scope, line)]
+    changes = _keep_only(settings, entries)
     return Edit(path, settings.original, settings.text(), changes)
 
 
@@ -77,7 +78,8 @@ def entries_for(agent: Agent, scope: str, line: HookLine) -> list[Entry]:
 
 def _keep_only(settings: Settings, entries: list[Entry]) -> list[str]:
     old = settings.summary()
-    settings.keep_only(entries)
+    left_alone = settings.agent.events_left_alone(str(settings.path))
+    settings.keep_only([entry for entry in entries if entry.event not in left_alone])
     return _differences(old, settings.summary())
 
 

@@ -41,16 +41,16 @@ def why_cannot_block(agent: Agent, entry: Entry) -> str | None:
     return None
 
 
-def unseen(agent: Agent, entries: list[Entry], *, guards: bool) -> list[str]:
+def unseen(agent: Agent, entries: list[Entry], *, path: str, guards: bool) -> list[str]:
     """The tools and events that `install` would cover today, and these entries do not."""
     blocking = [entry for entry in entries if not why_cannot_block(agent, entry)]
     missed = []
     for event, matcher in agent.matchers(guards).items():
-        if matcher:
-            tools = matcher.removeprefix("^(").removesuffix(")$").split("|")
-            missed += [tool for tool in tools if not _firing(blocking, event, tool)]
-        elif not _firing(blocking, event, ""):
-            missed.append(event)
+        tools = (matcher or "").removeprefix("^(").removesuffix(")$").split("|")
+        tools = [tool for tool in tools if not _firing(blocking, event, tool)]
+        if not tools or event in agent.events_left_alone(path):
+            continue
+        missed += tools if matcher and event != agent.after_event else [event]
     return ["MCP tools" if name == agent.mcp_tools else name for name in missed]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
 from pathlib import Path
 
@@ -58,7 +57,7 @@ class HookFile:
         is_usual = words == HookLine("--guards" in words).words(self.agent, self.scope)
         line = self._prove(words[0], words, is_usual=is_usual)
         if line.status == OK and not templated.is_current(self.agent, self.scope, self.path):
-            what = f"{self.subject} was edited, or is from another version"
+            what = f"{self.subject} was edited or is from another version, and may miss some tools"
             return [Line(ADVICE, what, self.install)]
         return [line]
 
@@ -78,21 +77,15 @@ class HookFile:
             return [self._broken(fault)]
         hook_line = next(each.line for each in guards if each.entry == entry)
         text = entry.handler[agent.command_key]
-        line = self._prove_text(hook_line, text)
-        if line.status == OK and (missed := unseen(agent, entries, guards=hook_line.guards)):
-            line = Line(ADVICE, f"{line.what}, but does not see {', '.join(missed)}", self.install)
-        elif line.status == OK and _released_words(hook_line, text, agent):
-            line = Line(ADVICE, f"{line.what}, but is from an older version", self.install)
-        if line.status != BROKEN and agent.trusts_by_hash:
+        is_usual = text in (hook_line.text(agent, USER), hook_line.text(agent, PROJECT))
+        line = self._prove(program_of(text), shell_argv(agent, text), is_usual=is_usual)
+        if line.status == BROKEN:
+            return [line]
+        if missed := unseen(agent, entries, path=str(self.path), guards=hook_line.guards):
+            line = Line(ADVICE, f"{line.what}. It does not see {', '.join(missed)}", self.install)
+        if agent.trusts_by_hash:
             return list(untrusted(settings, configuration)) or [line]
         return [line, *_older_clients(settings)]
-
-    def _prove_text(self, hook_line: HookLine, text: str) -> Line:
-        agent, program = self.agent, program_of(text)
-        if words := _released_words(hook_line, text, agent):
-            return self._prove(program, words, is_usual=True)
-        is_usual = text in (hook_line.text(agent, USER), hook_line.text(agent, PROJECT))
-        return self._prove(program, shell_argv(agent, text), is_usual=is_usual)
 
     def _prove(self, program: str, argv: list[str], *, is_usual: bool) -> Line:
         if not shutil.which(os.path.expandvars(os.path.expanduser(program))):
@@ -101,7 +94,7 @@ class HookFile:
             return self._broken(f"starts {program}, which is missing")
         # A cloned repository can put any command in its settings.
         if self.scope in (PROJECT, LOCAL) and not is_usual:
-            what = f"{self.subject} is not as install writes it, so it was not run"
+            what = f"{self.subject} was edited or is from another version, so it was not run"
             return Line(ADVICE, what, self.install)
         if fault := prove(self.agent, argv):
             return self._broken(fault)
@@ -109,15 +102,6 @@ class HookFile:
 
     def _broken(self, fault: str) -> Line:
         return Line(BROKEN, f"{self.subject} {fault}", self.install)
-
-
-def _released_words(hook_line: HookLine, text: str, agent: Agent) -> list[str] | None:
-    """Version 0.1 wrote our words, and then a fallback that runs only if they fail."""
-    written = shlex.split(text)
-    for words in (hook_line.words(agent, USER), hook_line.words(agent, PROJECT)):
-        if written[:-1] == [*words, "||", "sh", "-c"]:
-            return words
-    return None
 
 
 def _why_ignored(settings: Settings) -> str | None:

@@ -54,7 +54,7 @@ def examine_plugin(agent: Agent, name: str) -> Line:
     if fault := prove(agent, shell_argv(agent, line), folders):
         return Line(BROKEN, f"{subject} {fault}", f"remove {data}, and restart {agent.title}")
     what = f"{subject} refused a made-up leak"
-    if missed := unseen(agent, entries, guards=False):
+    if missed := unseen(agent, entries, path=root, guards=False):
         update = f"claude plugin update {name}"
-        return Line(ADVICE, f"{what}, but does not see {', '.join(missed)}", update)
+        return Line(ADVICE, f"{what}. It does not see {', '.join(missed)}", update)
     return Line(OK, what)

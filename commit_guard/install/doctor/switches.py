@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator, Mapping
 
 from commit_guard.agents.agent import Agent
-from commit_guard.agents.settings_text import switches_set
+from commit_guard.agents.settings_text import switches_set, values_at
 from commit_guard.install.doctor import BROKEN, Line
 from commit_guard.install.doctor.configuration import Configuration, Source, strongest
 
@@ -34,13 +34,15 @@ def _switches(
     for key, off in switches.items():
         # Lists add up. On a plain value, the strongest source decides.
         is_list = isinstance(off, str)
-        for source in sources if is_list else [strongest(sources, *key.split("."))]:
-            if source and switches_set(source.values, {key: off}):
-                state = f'lists "{off}"' if is_list else f"is {json.dumps(off)}"
-                fix = f"remove {off if is_list else key} from {source.name}"
-                if source in managed:
-                    fix = f"ask your administrator to add the hook to {source.name}"
-                yield Line(BROKEN, f"{agent.title} skips the hook, because {key} {state}", fix)
+        deciding = [source for source in sources if values_at(source.values, key)]
+        for source in deciding if is_list else deciding[-1:]:
+            if not switches_set(source.values, {key: off}):
+                continue
+            state = f'lists "{off}"' if is_list else f"is {json.dumps(off)}"
+            fix = f"remove {off if is_list else key} from {source.name}"
+            if source in managed:
+                fix = f"ask your administrator to add the hook to {source.name}"
+            yield Line(BROKEN, f"{agent.title} skips the hook, because {key} {state}", fix)
 
 
 def _variables(agent: Agent, configuration: Configuration) -> Iterator[Line]:
