@@ -28,6 +28,7 @@ class Devin(Agent):
     }
     after_event = "PostToolUse"
 
+    folder = ".config/devin"
     files = {USER: "config.json", PROJECT: ".devin/hooks.v1.json"}
     allows_comments = True
 

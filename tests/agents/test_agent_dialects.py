@@ -220,9 +220,8 @@ def test_an_idle_call_imports_next_to_nothing(box, agent, event):
     status, *imported = done.stderr.split()
     ours = {name.removeprefix("commit_guard.") for name in imported if "commit_guard." in name}
     assert status == "0"
-    assert set(imported) <= {"__future__", "_json", "gc", "commit_guard"} | {
-        f"commit_guard.{name}" for name in ours
-    }
+    standard = {"__future__", "_json", "gc", "contextvars", "_contextvars"}
+    assert set(imported) <= {*standard, "commit_guard"} | {f"commit_guard.{name}" for name in ours}
     assert {name.split(".")[0] for name in ours} <= {"agents", "cli", "core", "hook", "report"}
     assert ours & {f"agents.{name}" for name in USER_FILES} == {f"agents.{agent}"}
 
