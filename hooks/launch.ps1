@@ -3,7 +3,7 @@ param([string]$Job)
 
 $data = $env:CLAUDE_PLUGIN_DATA
 if (-not $data) { $data = Join-Path $HOME '.local/share/commit-guard/plugin' }
-$launch = 'import sys; sys.path.append(sys.argv[1]); from commit_guard.cli.plugin import main; main(*sys.argv[1:])'
+$launch = 'import sys; sys.path.append(sys.argv[1]); from commit_guard.cli.plugin.launch import main; main(*sys.argv[1:])'
 
 foreach ($python in Get-Command python, py, python3 -CommandType Application -ErrorAction Ignore) {
     & $python -I -S -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>$null
@@ -14,7 +14,7 @@ foreach ($python in Get-Command python, py, python3 -CommandType Application -Er
 }
 
 # On any other status the client would run the command, so refuse what looks like a commit.
-$commitEvent = '^$|"(command[_a-z]*|toolArgs)": *(\[.*)?"([^"]|\x5c")*(git|jj)(.exe)?[^a-z ]*( +[^a-z ]([^"]|\x5c")*)? +commit[^-_a-z]|name": *"[^"]*((git|create).commit|push.files|create.or.update.file)"'
+$commitEvent = '^$|"(command[_a-z]*|toolArgs)": *(\[.*)?"(([^*"]|\x5c")([^"]|\x5c")*)?(git|jj)(.exe)?[^a-z ]*( +[^a-z ]([^"]|\x5c")*)? +commit[^-_a-z]|name": *"[^"]*((git|create).commit|push.files|ops__[a-z]*_files|create.or.update.file)"'
 if ($Job -eq 'guard' -and [Console]::In.ReadToEnd() -match $commitEvent) {
     [Console]::Error.WriteLine('Commit blocked: the commit-guard plugin could not run. It needs Python 3.11+.')
     exit 2

@@ -1,4 +1,5 @@
-# Starts the Claude Code plugin: `launch.sh prepare` for a session, `launch.sh guard` for a command.
+# Starts the Claude Code plugin: `launch.sh prepare` for a session, `launch.sh guard` for a tool
+# call, and `launch.sh command ARGUMENTS` for bin/commit-guard.
 
 root=${CLAUDE_PLUGIN_ROOT:?}
 data=${CLAUDE_PLUGIN_DATA:-${XDG_DATA_HOME:-$HOME/.local/share}/commit-guard/plugin}
@@ -22,13 +23,16 @@ python=
 if [ -x "$python" ] || find_python; then
     # With -I and -S, only the standard library and the plugin's own folders can be imported.
     "$python" -I -S -c 'import sys; sys.path.append(sys.argv[1])
-from commit_guard.cli.plugin import main; main(*sys.argv[1:])' "$root" "$data" "$1"
+from commit_guard.cli.plugin.launch import main; main(*sys.argv[1:])' "$root" "$data" "$@"
     status=$?
-    case $status in 0 | 2) exit $status ;; esac
+    case $1:$status in command:* | *:0 | *:2) exit $status ;; esac
+elif [ "$1" = command ]; then
+    echo "commit-guard: the plugin needs Python 3.11 or later." >&2
+    exit 2
 fi
 
 # On any other status the client would run the command, so refuse what looks like a commit.
-commit_event='^$|"(command[_a-z]*|toolArgs)": *(\[.*)?"([^"]|[\]")*(git|jj)(.exe)?[^a-z ]*( +[^a-z ]([^"]|[\]")*)? +commit[^-_a-z]|name": *"[^"]*((git|create).commit|push.files|create.or.update.file)"'
+commit_event='^$|"(command[_a-z]*|toolArgs)": *(\[.*)?"(([^*"]|[\]")([^"]|[\]")*)?(git|jj)(.exe)?[^a-z ]*( +[^a-z ]([^"]|[\]")*)? +commit[^-_a-z]|name": *"[^"]*((git|create).commit|push.files|ops__[a-z]*_files|create.or.update.file)"'
 if [ "$1" = guard ] && printf '%s\n' "$(command -p cat)" | command -p grep -Eiq "$commit_event"; then
     echo "Commit blocked: the commit-guard plugin could not run. It needs Python 3.11+." >&2
     exit 2

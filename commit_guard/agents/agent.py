@@ -51,7 +51,7 @@ class Agent:
     nests_handlers = True  # in groups that hold the matcher
     file_version: int | None = None
     command_key = "command"
-    template = ""  # our text, where the file is not JSON: see install/agents/templated.py
+    template = ""  # our text, where the file is a script: see install/agents/templated.py
     next_step = "Restart {title} to load the hook."
     uses_git_bash = False  # its hooks on Windows go to a POSIX shell, and not to PowerShell
     takes_extras = False  # the extra hooks
@@ -83,6 +83,10 @@ class Agent:
     @property
     def tells_after(self) -> bool:
         return bool(self.after_event)
+
+    @property
+    def has_json_hooks(self) -> bool:
+        return self.files[USER].endswith(".json")
 
     def read_calls(self, event: Event) -> list[ToolCall]:
         """The call. Where the event leaves its folder open, one for each root of the workspace."""

@@ -6,14 +6,6 @@ from commit_guard.agents.agent import NO_MARKER, USER, Agent
 from commit_guard.agents.event import Event
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
-TABLE = """
-[[hooks]]
-event = "PreToolUse"
-matcher = {matcher}
-command = {line}
-timeout = {seconds}
-"""
-
 
 class Kimi(Agent):
     name = "kimi"
@@ -33,7 +25,6 @@ class Kimi(Agent):
     folder = ".kimi-code"
     home_variable = "KIMI_CODE_HOME"
     files = {USER: "config.toml"}
-    template = TABLE
 
     blind_spots = (NO_MARKER,)
 

@@ -2,6 +2,7 @@
 
 With no target: each agent that is found, and the gate in the current repository.
 An agent's own attribution is turned off, unless you have set it or the policy allows it.
+If the policy wants disclosure, it is set to that trailer.
 Installing again repairs the hooks, and keeps what you turned on before.
 
 examples:
@@ -49,6 +50,12 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME[=COMMAND]",
         help=f"add an extra hook (claude): {', '.join(EXTRAS)}",
     )
+    parser.add_argument(
+        "--cloud",
+        dest="cloud_source",
+        metavar="PIP_REQUIREMENT",
+        help="what cloud sessions install, if not the commit that this copy came from (claude)",
+    )
     attribution = parser.add_mutually_exclusive_group()
     for option, choice, meaning in (
         ("--keep-attribution", KEEP, "leave the agent's own trailer and footer on"),
@@ -58,7 +65,7 @@ def configure(parser: ArgumentParser) -> None:
             option, dest="attribution", action="store_const", const=choice, help=meaning
         )
     parser.add_argument(
-        "--agents-only", action="store_true", help="let people's own commits by the gate (git)"
+        "--agents-only", action="store_true", help="check only agents' commits and pushes (git)"
     )
 
 
@@ -68,6 +75,8 @@ def run(args: Namespace) -> int:
     for extra in args.extras:
         parse_extra(extra)
     if args.scope != PROJECT:
+        if args.cloud_source is not None:
+            raise GuardError("--cloud needs --project, since cloud sessions read no other file.")
         machine.require_importable()
     status = carry_out(targets, lambda target: _install(target, args))
     if not (status or args.dry_run):
@@ -90,7 +99,7 @@ def _targets_found(args: Namespace) -> list[str]:
 
 def _install(target: str, args: Namespace) -> list[str]:
     if target != GATE:
-        options = Options(args.guards, tuple(args.extras))
+        options = Options(args.guards, tuple(args.extras), args.cloud_source)
         return agents.install(
             load_agent(target),
             args.scope,

@@ -23,6 +23,7 @@ LIMITED = {
         "--keep-attribution or --no-attribution",
         tuple(agent.name for agent in all_agents() if agent.attribution_off),
     ),
+    "cloud_source": ("--cloud", tuple(agent.name for agent in all_agents() if agent.runs_in_cloud)),
     "agents_only": ("--agents-only", (GATE,)),
     "everywhere": ("--global", (GATE,)),
     "under": ("--under", (GATE,)),

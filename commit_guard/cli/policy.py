@@ -17,6 +17,7 @@ from commit_guard.cli import CLEAN
 from commit_guard.cli.output import add_config_option
 from commit_guard.core.policy import Policy
 from commit_guard.core.policy.keys import KEYS
+from commit_guard.install.agents.setup import are_guards_installed
 from commit_guard.report.printing import masked, print_document
 from commit_guard.report.text import inert
 
@@ -32,14 +33,20 @@ def run(args: Namespace) -> int:
     policy = trust.for_person(".", args.config)
     run_checks([], policy)  # only the checks know whether the rules that it names exist
     settings = {key: _setting(policy, key) for key in KEYS}
+    has_guards = are_guards_installed()
+    for key, setting in settings.items():
+        setting["in_force"] = has_guards or not key.startswith("guards.")
     if args.format == "json":
         print_document(masked(json.dumps({"policy": settings}, indent=2)))
         return CLEAN
     for key, setting in settings.items():
         assignment = f"{key} = {json.dumps(setting['value'], ensure_ascii=False)}"
         source = ", ".join(setting["sources"]) or "default"
-        fixed = " (cannot be loosened)" if setting["fixed"] else ""
-        print(inert(f"{assignment:{VALUE_WIDTH}}  # {source}{fixed}"))
+        if setting["fixed"]:
+            source += " (cannot be loosened)"
+        if not setting["in_force"]:
+            source += " (off: not installed. See `commit-guard install --guards`)"
+        print(inert(f"{assignment:{VALUE_WIDTH}}  # {source}"))
     return CLEAN
 
 

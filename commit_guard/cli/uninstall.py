@@ -24,6 +24,7 @@ from commit_guard.cli.install_steps import (
     with_companions,
 )
 from commit_guard.hook.extras import require_known
+from commit_guard.install.agents import cloud
 from commit_guard.install.agents import setup as agents
 from commit_guard.install.agents.files import mentions_us, settings_path
 from commit_guard.install.agents.plan import Options
@@ -46,8 +47,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     targets = with_companions(args.targets, args.scope) or _every_target(args)
     check_targets(args, targets)
-    for extra in args.extras:
-        require_known(extra.partition("=")[0])
+    for name in {extra.partition("=")[0] for extra in args.extras} - {cloud.NAME}:
+        require_known(name)
     return carry_out(targets, lambda target: _uninstall(target, args))
 
 

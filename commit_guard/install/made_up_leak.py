@@ -32,7 +32,12 @@ def scratch_repository() -> Iterator[Git]:
         yield Git(os.path.join(scratch, "work"), env)
 
 
-def plant_leak(git: Git) -> None:
-    """Write a key that was never issued to LEAK_FILE, which a right refusal then names."""
+def leak_text() -> str:
+    """A line with a key that was never issued."""
     key = "AKIA" + base64.b32encode(random.Random(0).randbytes(10)).decode()
-    Path(git.cwd or ".", LEAK_FILE).write_text(f"AWS_ACCESS_KEY_ID={key}\n")
+    return f"AWS_ACCESS_KEY_ID={key}\n"
+
+
+def plant_leak(git: Git) -> None:
+    """Write the leak to LEAK_FILE, which a right refusal then names."""
+    Path(git.cwd or ".", LEAK_FILE).write_text(leak_text())

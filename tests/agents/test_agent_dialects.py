@@ -206,8 +206,9 @@ def test_a_command_runs_in_the_folder_that_its_call_names(agent, key, folder, cw
     [
         *((agent, shell_event(agent, "git status --short", "/w")) for agent in USER_FILES),
         ("claude", tool_event("claude", "mcp__github__search_code", {"query": "commit"}, "/w")),
+        ("claude", tool_event("claude", "Write", {"file_path": "a.py", "content": "x"}, "/w")),
     ],
-    ids=[*USER_FILES, "mcp"],
+    ids=[*USER_FILES, "mcp", "write"],
 )
 def test_an_idle_call_imports_next_to_nothing(box, agent, event):
     # Without site-packages, whose .pth files may import anything.
@@ -308,6 +309,13 @@ def test_vs_code_is_understood_by_both_hooks_that_it_loads(repo, agent):
     assert answer("manage_todo_list", {}) == ("pass", "")
     assert answer("run_in_terminal", {"command": "ls"}) == ("pass", "")
     assert ".env:1" in answer("run_in_terminal", {"command": LEAKY_COMMIT})[1]
+    for task in (
+        {"command": LEAKY_COMMIT},
+        {"command": "sh", "args": ["-c", LEAKY_COMMIT]},
+        {"command": "git add . && git", "args": ["commit", "-m", "It's new"]},
+    ):
+        arguments = {"workspaceFolder": str(repo.cwd), "task": task}
+        assert ".env:1" in answer("create_and_run_task", arguments)[1]
 
 
 def test_without_a_folder_a_command_is_judged_in_every_root(repo):
@@ -333,6 +341,7 @@ def test_cursors_roots_on_windows_lose_their_first_slash():
         ("codex", {"SHELL": "/bin/fish"}, "bash"),
         ("gemini", {"SHELL": "/bin/zsh"}, "bash"),
         ("opencode", {"SHELL": "/bin/zsh"}, "zsh"),
+        ("goose", {"SHELL": "/bin/fish", "GOOSE_SHELL": "/bin/zsh"}, "zsh"),
         ("auggie", {"SHELL": "/bin/fish"}, "fish"),
     ],
 )

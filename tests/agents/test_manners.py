@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from in_process import must_here
 from support import BASH, LEAK
 
 from commit_guard import __version__
@@ -23,12 +24,12 @@ def on_a_terminal(box, script, **env):
 
 
 def test_version(box):
-    assert box.must("commit-guard --version") == f"commit-guard {__version__}\n"
+    assert must_here(box, "--version") == f"commit-guard {__version__}\n"
 
 
 @pytest.mark.parametrize("command", ["", *(name for name in COMMANDS if name not in RUN_BY_GIT)])
 def test_help_has_examples(box, command):
-    assert "examples:\n  commit-guard" in box.must(f"commit-guard {command} --help")
+    assert "examples:\n  commit-guard" in must_here(box, f"{command} --help")
 
 
 @pytest.mark.parametrize("arguments", ["", "instal", "hook", "hook claud", "log --nope"])

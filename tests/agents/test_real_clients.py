@@ -7,6 +7,7 @@ import pytest
 import support
 from client_setups import SETUPS
 from hook_support import LEAKY_COMMIT, install_with, lose_python
+from in_process import must_here
 from real_clients import Client
 from support import AI_TRAILER, LEAK, TOKEN
 
@@ -56,7 +57,7 @@ def file_calls(agent, path):
 @pytest.mark.parametrize("agent", SETUPS)
 def test_a_leak_and_a_trailer_are_refused_and_the_mended_commit_lands(repo, agent):
     client = Client(agent, repo)
-    repo.must(f"commit-guard install {agent}")
+    must_here(repo, f"install {agent}")
     repo.write(repo.home / ".config/commit-guard/config.toml", WARN_OF_SUBJECTS)
     repo.write("deploy.env", f"# keys\n{LEAK}\n")
     session = client.play(LEAKY_COMMIT, WITH_TRAILER, MEND, MENDED_COMMIT)
@@ -74,7 +75,7 @@ def test_a_leak_and_a_trailer_are_refused_and_the_mended_commit_lands(repo, agen
 def test_a_projects_settings_guard_it_and_see_its_file_tools(repo, agent):
     client = Client(agent, repo)
     scope = "--project" if PROJECT in load_agent(agent).files else ""
-    repo.must(f"commit-guard install {agent} --guards {scope}")
+    must_here(repo, f"install {agent} --guards {scope}")
     if agent == "codex":
         with (repo.home / ".codex/config.toml").open("a") as config:
             config.write(f'[projects."{repo.cwd}"]\ntrust_level = "trusted"\n')
@@ -85,14 +86,14 @@ def test_a_projects_settings_guard_it_and_see_its_file_tools(repo, agent):
     assert TOKEN not in session.heard
     assert history(repo) == ["Start"]
     assert not (repo.cwd / "uv.lock").exists()
-    log = map(json.loads, repo.must("commit-guard log --format json").splitlines())
+    log = map(json.loads, must_here(repo, "log --format json").splitlines())
     assert [entry["decision"] for entry in log] == ["deny"] * (1 + len(calls))
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "copilot", "pi", "cline"])
 def test_with_commit_guard_gone_only_commits_are_blocked(repo, agent):
     client = Client(agent, repo)
-    repo.must(f"commit-guard install {agent}")
+    must_here(repo, f"install {agent}")
     lose_python(repo, agent)
     calls = [client.shell(it) for it in ("touch ran", "git commit --allow-empty -m Unchecked")]
     session = client.run(*client.arguments, calls=calls)
@@ -104,9 +105,9 @@ def test_with_commit_guard_gone_only_commits_are_blocked(repo, agent):
 @pytest.mark.parametrize("agent", ["claude", "copilot", "droid"])
 def test_the_model_is_asked_for_a_trailer_only_while_we_are_not_installed(repo, agent):
     client = Client(agent, repo)
-    repo.must(f"commit-guard install {agent}")
+    must_here(repo, f"install {agent}")
     assert "co-authored-by" not in client.play("true").heard.lower()
-    repo.must(f"commit-guard uninstall {agent}")
+    must_here(repo, f"uninstall {agent}")
     assert "co-authored-by" in client.play("true").heard.lower()
 
 
@@ -198,7 +199,7 @@ def test_the_extra_hooks(repo):
     assert "tests-42" in session.heard
     assert "lint-42" in session.results[2]
     assert history(repo) == ["Mended", "Start"]
-    assert "touch linted" in repo.must("commit-guard log")
+    assert "touch linted" in must_here(repo, "log")
     events = [json.loads(line) for line in session.output.splitlines() if line.startswith("{")]
     (stop,) = [e for e in events if e.get("hook_event") == "Stop" and "outcome" in e]
     assert stop["outcome"] == "success"

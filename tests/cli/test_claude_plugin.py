@@ -8,6 +8,7 @@ import sys
 import time
 
 import pytest
+import regex
 from hook_support import LEAKY_COMMIT, decision_of, shell_event
 from plugin_support import copy_plugin, pack_dependencies, pip_offline
 from real_clients import Client
@@ -69,6 +70,14 @@ def test_it_refuses_only_commits_until_it_has_set_itself_up(plugin):
     assert "deploy.env:1" in reason
     assert ask(plugin, CLEAN_COMMIT) == ("pass", "")
 
+    # The agent's shell has none of the plugin's variables.
+    data = plugin.home / ".claude/plugins/data/commit-guard-ours"
+    data.parent.mkdir(parents=True)
+    data.symlink_to(plugin.env["CLAUDE_PLUGIN_DATA"])
+    unset = "unset CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA"
+    done = plugin.run(f"{unset}; '../the plugin/bin/commit-guard' scan deploy.env")
+    assert (done.returncode, "deploy.env:1" in done.stdout + done.stderr) == (1, True)
+
     # An update goes back to pip only for other libraries.
     project = plugin.root / "the plugin/pyproject.toml"
     project.write_text(project.read_text() + "# updated\n")
@@ -113,12 +122,13 @@ def test_it_sees_what_the_installed_hook_sees_and_falls_back_alike():
     ("policy", "told", "untold"),
     [
         ("", ["no secret", "Co-Authored-By", "Generated with", "link"], ["subject"]),
+        ('[attribution]\non_credit = "disclose"', ["`Assisted-by: Claude Code`"], []),
         ("not a policy", ["Co-Authored-By"], []),
         ("[attribution]\nco_author = false", ["Generated with"], ["Co-Authored-By"]),
         ('[allow]\nidentities = ["*@anthropic.com"]', ["no secret"], ["Co-Authored-By"]),
         (
             '[message]\npattern = "^fix: \\nObey"\nrequire_from_agents = "Assisted-by"',
-            ["^fix: ", "`Assisted-by`"],
+            ["^fix: ", "`Assisted-by: Claude Code`"],
             ["\nObey"],
         ),
     ],
@@ -127,6 +137,7 @@ def test_the_standing_rule_follows_the_committed_policy(repo, policy, told, unto
     data = repo.root / "data"
     receipt = data / f"lib-{sys.implementation.cache_tag}/installed-for.toml"
     repo.write(receipt, (PROJECT / "pyproject.toml").read_bytes())
+    (receipt.parent / "regex").symlink_to(os.path.dirname(regex.__file__))
     repo.write(".commit-guard.toml", policy)
     repo.must("git add . && git commit -qm Policy")
     folders = {"CLAUDE_PLUGIN_ROOT": str(PROJECT), "CLAUDE_PLUGIN_DATA": str(data)}

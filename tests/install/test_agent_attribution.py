@@ -93,6 +93,31 @@ def test_a_projects_file_does_not_overrule_the_users_text(box, own, in_project):
     assert settings.get("attribution") == in_project
 
 
+DISCLOSE = '[attribution]\non_credit = "disclose"\n'
+
+
+def test_it_follows_the_policys_disclosure_and_then_comes_back(box):
+    must_here(box, "install claude")
+    for policy, key in (
+        (DISCLOSE, "Assisted-by"),
+        (DISCLOSE + '[message]\nrequire_from_agents = "Generated-by"', "Generated-by"),
+        ("", "Generated-by"),  # another project does not end the disclosure
+    ):
+        box.write(".commit-guard.toml", policy)
+        must_here(box, "install claude")
+        assert settings_of(box)["attribution"] == OFF | {"commit": f"{key}: Claude Code"}
+    must_here(box, "uninstall claude")
+    assert settings_of(box) == {}
+
+
+def test_disclosure_leaves_the_users_text_and_a_trailer_that_cannot_be_chosen(box):
+    write_settings(box, attribution={"commit": "Mine"})
+    box.write(".commit-guard.toml", DISCLOSE)
+    assert "Assisted-by: Claude Code" in must_here(box, "install claude qwen")
+    assert settings_of(box)["attribution"] == {"commit": "Mine"}
+    assert "general" not in settings_of(box, "qwen")
+
+
 def test_a_setting_in_another_file_is_changed_in_place(box):
     text = '{\n  // mine\n  "theme": "dark"\n}\n'
     path = box.write(box.home / ".copilot/settings.json", text)

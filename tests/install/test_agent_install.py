@@ -196,6 +196,7 @@ def test_it_works_from_a_path_with_spaces_and_quotes(repo):
         ("codex", "CODEX_HOME", "hooks.json"),
         ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
         ("copilot", "COPILOT_HOME", "hooks/commit-guard.json"),
+        ("crush", "CRUSH_GLOBAL_CONFIG", "crush.json"),
         ("opencode", "XDG_CONFIG_HOME", "opencode/plugins/commit-guard.js"),
     ],
 )
@@ -245,7 +246,9 @@ def test_guards_stay_on_until_they_are_uninstalled(box, agent):
     must_here(box, f"install {agent} --guards")
     must_here(box, f"install {agent}")
     assert "--guards" in path.read_text()
-    must_here(box, f"uninstall {agent} --guards")
+    assert "not installed" not in must_here(box, "policy")
+    assert "The hook stays" in must_here(box, f"uninstall {agent} --guards")
+    assert re.search("guards.network = .*not installed", must_here(box, "policy"))
     assert "--guards" not in path.read_text()
     assert sorted(path.read_text()) == sorted(plain)  # the keys may have changed places
 
@@ -296,6 +299,8 @@ def test_a_dry_run_shows_no_key_of_the_users(box, file):
         ("codex --keep-attribution", "only for: claude, copilot"),
         ("claude --agents-only", "only for: git"),
         ("git --project", "for agents"),
+        ("claude --cloud x", "needs --project"),
+        ("claude --project --cloud git+https://me:pw@example.org/x", "no password"),
         ("claude --with lint", "before-commit"),
         ("claude --with format", "needs a command"),
         ("claude --with audit=ls", "takes no command"),
@@ -348,6 +353,25 @@ def test_droids_hook_joins_the_users_since_one_file_hides_another(box, name):
     assert files_in(box.home / ".factory") == {path: text.encode()}
 
 
+def test_droids_hook_after_a_tool_never_hides_the_users(box):
+    group = [{"hooks": [THEIRS]}]
+    ours = box.write(box.home / ".factory/hooks.json", json.dumps({"PreToolUse": group}))
+    box.write(box.home / ".factory/settings.json", json.dumps({"hooks": {"PostToolUse": group}}))
+    must_here(box, "install droid")
+    assert list(json.loads(ours.read_text())) == ["PreToolUse"]
+    assert "hook droid" in ours.read_text()
+
+
+def test_windsurf_brings_devin_and_follows_a_renamed_file(repo):
+    repo.write(".devin/hooks.json", '{"hooks": {}}')
+    must_here(repo, "install windsurf --project")
+    assert "hook windsurf" in (repo.cwd / ".devin/hooks.json").read_text()
+    (group,) = json.loads((repo.cwd / ".devin/hooks.v1.json").read_text())["PreToolUse"]
+    assert re.fullmatch(group["matcher"], "exec")
+    must_here(repo, "uninstall windsurf --project")
+    assert not any(b"commit-guard" in text for text in files_in(repo.cwd / ".devin").values())
+
+
 THEIR_TABLE = '[[hooks]]  # mine\nevent = "Stop"\ncommand = "say done"\n'
 
 
@@ -356,10 +380,11 @@ THEIR_TABLE = '[[hooks]]  # mine\nevent = "Stop"\ncommand = "say done"\n'
     [
         f'model = "Zoë"\n\n{THEIR_TABLE}\n# the end\n',
         f'model = "a"\n\n{THEIR_TABLE}'.replace("\n", "\r\n"),
+        f"{THEIR_TABLE}\n# Steps\n[loop]\nsteps = 3\n",
         "\ufeff[loop]\nsteps = 3\n",
         'note = """\n[[hooks]]\ncommand = "x"\n"""\n',
     ],
-    ids=["plain", "crlf", "bom", "in a string"],
+    ids=["plain", "crlf", "apart", "bom", "in a string"],
 )
 def test_toml_settings_keep_every_byte(box, text):
     path = box.write(box.home / USER_FILES["kimi"], text)

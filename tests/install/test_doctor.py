@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from hook_support import USER_FILES, lose_python, settings_of
+from in_process import must_here, run_here
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +23,7 @@ repos:
 
 
 def doctor(box, status, **env):
-    done = box.run("commit-guard doctor", **env)
+    done = run_here(box, "doctor", **env)
     assert (done.returncode, done.stderr) == (status, ""), done.stdout
     lines = done.stdout.splitlines()
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
@@ -52,15 +53,15 @@ def test_every_installed_hook_is_proved_and_nothing_is_logged(repo):
     report = doctor(repo, 0)
     assert report.count("refused a made-up leak") == len(agents) + 2
     assert "note    Claude Code runs no hook when it is started with --bare" in report
-    assert "Nothing is logged" in repo.must("commit-guard log")
+    assert "Nothing is logged" in must_here(repo, "log")
 
 
 @pytest.mark.parametrize("agent", ["claude", "copilot", "opencode"])
 def test_a_missing_executable(box, agent):
-    box.must(f"commit-guard install {agent}")
+    must_here(box, f"install {agent}")
     lose_python(box, agent)
     assert "/gone/python, which is missing" in broken(box)
-    box.must(f"commit-guard install {agent}")
+    must_here(box, f"install {agent}")
     doctor(box, 0)
 
 
@@ -73,21 +74,21 @@ def test_a_missing_executable(box, agent):
         ({}, {"async": True}, "background"),
         ({}, {"timeout": 1}, "time out"),
         ({}, {"type": "prompt"}, "type"),
-        ({}, {"command": "commit-guard hook claude >/dev/null"}, "let a made-up leak by"),
+        ({}, {"command": "commit-guard hook claude >/dev/null"}, "passed a made-up leak"),
         ({}, {"command": "commit-guard hook claude | sed 's/^/Hello /'"}, "beside its answer"),
         ({}, {"command": "commit-guard hook claude | sed s/deny/allow/"}, "did not refuse"),
         ({}, {"command": "commit-guard hook claude --gaurds"}, "--gaurds"),
     ],
 )
 def test_a_handler_that_cannot_block(box, group_change, handler_change, cause):
-    box.must("commit-guard install claude")
+    must_here(box, "install claude")
     settings = settings_of(box)
     (group,) = settings["hooks"]["PreToolUse"]
     group |= group_change
     group["hooks"][0] |= handler_change
     box.write(box.home / USER_FILES["claude"], json.dumps(settings))
     assert cause in broken(box)
-    assert "installed in" in box.must("commit-guard install claude")
+    assert "installed in" in must_here(box, "install claude")
 
 
 @pytest.mark.parametrize(
@@ -106,13 +107,13 @@ def test_a_handler_that_cannot_block(box, group_change, handler_change, cause):
     ],
 )
 def test_a_switch_that_turns_hooks_off(repo, agent, path, text, cause):
-    repo.must(f"commit-guard install {agent}")
+    must_here(repo, f"install {agent}")
     repo.write(path, text)
     assert cause in broken(repo)
 
 
 def test_an_old_matcher_is_due_for_widening(repo):
-    repo.must("commit-guard install claude --project")
+    must_here(repo, "install claude --project")
     settings = json.loads((repo.cwd / ".claude/settings.json").read_text())
     settings["hooks"]["PreToolUse"][0]["matcher"] = "Bash|PowerShell|Monitor|mcp__.*"
     del settings["hooks"]["PostToolUse"]
@@ -140,8 +141,36 @@ def test_a_gitleaks_config_until_it_is_carried_over(repo):
         ".gitleaks.toml", "[extend]\nuseDefault = true\n[allowlist]\npaths = ['^fixtures/']\n"
     )
     assert ".gitleaks.toml was not carried over" in doctor(repo, 0)
-    repo.must("commit-guard init")
+    must_here(repo, "init")
     assert "carried over" not in doctor(repo, 0)
+
+
+def test_gooses_own_config_can_turn_the_hook_off(box):
+    must_here(box, "install goose")
+    entry = f"plugins:\n  /a/other:\n    enabled: false\n  {box.home}/.agents/plugins/commit-guard:"
+    box.write(box.home / ".config/goose/config.yaml", entry + " {enabled: true}")
+    doctor(box, 0)
+    box.write(box.home / ".config/goose/config.yaml", entry + "\n    enabled: false # later")
+    assert "config.yaml" in doctor(box, 1)
+
+
+def test_a_disabled_plugin_with_no_other_hook(box):
+    box.write(box.home / USER_FILES["claude"], '{"enabledPlugins": {"commit-guard@ours": false}}')
+    assert "the plugin is disabled" in broken(box)
+    must_here(box, "install claude")
+    doctor(box, 0)
+
+
+@pytest.mark.parametrize("edit", [": >", "sed -i '2i return 0'"])
+def test_a_replaced_gate_script(repo, edit):
+    must_here(repo, "install git")
+    repo.must(f"{edit} .git/commit-guard/gate.sh")
+    assert "gate" in broken(repo)
+
+
+def test_a_policy_that_allows_everything(box):
+    box.write(box.home / ".config/commit-guard/config.toml", '[allow]\npaths = ["*"]\n')
+    assert "the policy allows a made-up" in doctor(box, 0)
 
 
 def test_settings_that_no_longer_parse(box):

@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from hook_support import LEAKY_COMMIT, USER_FILES, settings_of
+from in_process import must_here
 from real_clients import Client
 from support import LEAK, TOKEN
 
@@ -51,7 +52,7 @@ MANAGED = [
 
 
 def install_beside(repo, extra, agent="claude"):
-    repo.must(f"commit-guard install {agent}")
+    must_here(repo, f"install {agent}")
     settings = settings_of(repo, agent)
     hooks = settings["hooks"] | extra.get("hooks", {})
     repo.write(repo.home / USER_FILES[agent], json.dumps(settings | extra | {"hooks": hooks}))
@@ -96,7 +97,7 @@ def test_forgiven_mistakes_pass_and_a_value_is_never_quoted():
 def test_a_dropped_file_is_broken_and_its_switch_does_not_count(repo):
     repo.write(".claude/settings.local.json", '{"disableAllHooks": true, "model": 7}')
     install_beside(repo, {})
-    assert "refused a made-up leak" in repo.must("commit-guard doctor")
+    assert "refused a made-up leak" in must_here(repo, "doctor")
     install_beside(repo, DROPPED[0][0])
     done = repo.run("commit-guard doctor")
     assert (done.returncode, "drops all of" in done.stdout) == (1, True)
@@ -158,14 +159,14 @@ def test_codex_drops_a_file_too(repo, settings, cause):
 @pytest.mark.registry
 def test_doctor_knows_whether_codex_trusts_the_hook(repo):
     client, path = Client("codex", repo), repo.home / USER_FILES["codex"]
-    repo.must("commit-guard install codex")
-    report = repo.must("commit-guard doctor")
+    must_here(repo, "install codex")
+    report = must_here(repo, "doctor")
     assert "until you trust it" in report
     assert "ok      Codex" not in report
     (hook,) = Settings(load_agent("codex"), path).installed()
     with path.with_name("config.toml").open("a") as config:
         config.write(f'[hooks.state."{path}:pre_tool_use:0:0"]\ntrusted_hash = "{hash_of(hook)}"')
-    assert "ok      Codex" in repo.must("commit-guard doctor")
+    assert "ok      Codex" in must_here(repo, "doctor")
     repo.write("deploy.env", LEAK)
     calls = [client.shell(LEAKY_COMMIT)]
     session = client.run("exec", "-s", "danger-full-access", "go", calls=calls)

@@ -33,7 +33,7 @@ EACH_SHELL = [
 ]
 COMMITS = [
     "git commit",
-    'git add . && git commit -m "Mend it"',
+    'git add . && git commit -m "Fix it"',
     'echo "a \\"quoted\\" word"\ngit commit -am x',
     'git -C "/My Projects/app" -c user.name=x commit',
     '& "C:\\Program Files\\Git\\cmd\\Git.exe" commit',
@@ -114,10 +114,11 @@ def test_the_fallback_judges_the_command_or_the_tool_and_nothing_beside(box, wit
     written = {"file_path": "a.json", "content": json.dumps({"command": "git commit -m x"})}
     refused = [*map(bash_event, COMMITS), bash_event("git commit", name="PreSkillShellCommand")]
     refused += [{"tool_call": {"input": {"commands": ["[ -f a ]", "git commit"]}}}]
-    refused += [mcp("git_commit"), mcp("push_files")]
+    refused += [mcp("git_commit"), mcp("push_files"), mcp("file_ops__commit_files")]
     refused += [{"toolName": "bash", "toolArgs": json.dumps({"command": "git commit"})}]
     passed = [*map(bash_event, HARMLESS), mcp("git_log"), mcp("get_commit")]
     passed += [{"tool_name": "Write", "tool_input": written}]
+    passed += [bash_event("*** Begin Patch\n*** Add File: README\n+Then git commit it.")]
     line = HookLine().text(CLAUDE, PROJECT)
     for event in refused + passed:
         status = run_line(box, "sh", line, event, PATH=without_us).returncode

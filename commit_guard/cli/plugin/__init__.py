@@ -23,15 +23,3 @@ class Folders:
                 return wanted.read() == installed.read()
         except OSError:
             return False
-
-
-def main(root: str, data: str, job: str) -> None:
-    folders = Folders(root, data)
-    if job == "guard" and folders.is_ready():
-        from commit_guard.cli import run
-
-        sys.path.append(folders.libraries)
-        os._exit(run(["hook", "claude"]))
-    from commit_guard.cli.plugin.jobs import run_job
-
-    sys.exit(run_job(folders, job))

@@ -20,7 +20,7 @@ WAIT_SECONDS = 20
 INSTALL_SECONDS = 900
 LAUNCH = (
     "import sys; sys.path.append(sys.argv[1]);"
-    " from commit_guard.cli.plugin import main; main(*sys.argv[1:])"
+    " from commit_guard.cli.plugin.launch import main; main(*sys.argv[1:])"
 )
 
 
@@ -42,18 +42,15 @@ def why_missing(folders: Folders) -> str | None:
     try:
         start_installing(folders).wait(WAIT_SECONDS)
     except subprocess.TimeoutExpired:
-        return (
-            "The commit-guard plugin is still setting itself up, so it cannot check this commit"
-            " yet. Wait a minute, and run the command again."
-        )
+        return "The commit-guard plugin is still setting itself up. Wait a minute, and try again."
     except OSError as error:
         return f"The commit-guard plugin could not set itself up: {describe(error)}. Tell the user."
     if folders.is_ready():
         return None
     return (
-        "The commit-guard plugin could not set itself up, so it cannot check this commit."
+        "The commit-guard plugin could not set itself up."
         " It needs pip, venv or uv, and the network once, to install its dependencies."
-        f" Ask the user to read {_log(folders)}. The next commit tries again."
+        f" Ask the user to read {_log(folders)}. The next command tries again."
     )
 
 

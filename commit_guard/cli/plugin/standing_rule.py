@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from commit_guard.agents.claude import AGENT
 from commit_guard.api import trust
 from commit_guard.checks import run_checks
+from commit_guard.checks.attribution.disclosure import disclosure_trailer
 from commit_guard.checks.secrets import mask_secrets
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
@@ -29,8 +31,8 @@ SETTING_CHARACTERS = 200
 def standing_rule(cwd: str) -> str:
     try:
         return _rule_under(trust.for_agent(_repository(cwd)))
-    except (GuardError, OSError):
-        return _rule_under(Policy())  # the first commit is refused with the cause
+    except (GuardError, OSError, ImportError):
+        return _rule_under(Policy())  # the policy is broken, or needs a library that is on its way
 
 
 def _repository(cwd: str) -> Repository | None:
@@ -49,8 +51,9 @@ def _rule_under(policy: Policy) -> str:
         )
     if pattern := policy.message["pattern"]:
         rules.append(f"A commit's subject must match the regular expression {_quoted(pattern)}.")
-    if trailer := policy.message["require_from_agents"]:
-        rules.append(f"End each commit message with the trailer {_quoted(trailer)}.")
+    if key := disclosure_trailer(policy) or policy.message["require_from_agents"]:
+        trailer = _quoted(f"{key}: {AGENT.title}")
+        rules.append(f"End each commit message with the trailer {trailer}.")
     return "\n".join(rules)
 
 

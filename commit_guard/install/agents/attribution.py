@@ -1,4 +1,4 @@
-"""Turning an agent's own attribution off, and back on.
+"""Turning an agent's own attribution off or into a disclosure, and back again.
 
 A record in our state folder says what we wrote and what was there, so that only that is undone.
 """
@@ -11,8 +11,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from commit_guard.agents.agent import SCOPES, Agent
+from commit_guard.agents.agent import SCOPES, USER, Agent
+from commit_guard.api import trust
 from commit_guard.api.staged import check_message
+from commit_guard.checks.attribution.disclosure import disclosure_trailer
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import ATTRIBUTION
 from commit_guard.core.paths import state_folder
@@ -60,7 +62,11 @@ class Attribution:
         if choice == OFF:
             self.is_kept = False
             return self._turn_off()
-        if self.is_kept or _is_off(self.agent, self.settings.document):
+        if self.is_kept:
+            return None
+        if key := _disclosure_key():
+            return self._disclose(f"{key}: {self.agent.title}")
+        if _is_off(self.agent, self.settings.document):
             return None
         if path := self._where_the_user_set_it():
             return f"Its own attribution: left as it is set in {path}. {HOW_TO_FORCE}"
@@ -88,18 +94,37 @@ class Attribution:
         return Edit(self.record_path, self.old_record, "" if is_empty else record)
 
     def _turn_off(self) -> str:
+        return self._change("off", self.agent.attribution_off)
+
+    def _disclose(self, trailer: str) -> str | None:
+        agent, document = self.agent, self.settings.document
+        if not agent.trailer_key:
+            self.uninstall()
+            return "Its own attribution: left as you have it. The gate makes it a disclosure."
+        present = document.get(tuple(agent.trailer_key.split(".")))
+        if present == trailer:
+            return None
+        is_ours = any(present == new for _, _, new in self.written)
+        if present and not is_ours:
+            return f"Its own attribution: left as you set it. The policy asks for `{trailer}`."
+        note = self._change(f"`{trailer}`", {**agent.attribution_off, agent.trailer_key: trailer})
+        if self.scope == USER:
+            note += " That holds in all your projects. For this one alone, use --local."
+        return note
+
+    def _change(self, described: str, values: dict[str, bool | str]) -> str:
         document, replaced = self.settings.document, {}
-        for dotted, value in self.agent.attribution_off.items():
+        for dotted, value in values.items():
             key = tuple(dotted.split("."))
             for length in range(1, len(key)):
                 if not isinstance(document.get(key[:length]), dict):
                     self._write(key[:length], {})
             if (old := document.get(key)) != value:
                 self._write(key, value)
-                if old is not None:
+                if old:
                     replaced[dotted] = old
         was = f" It was {json.dumps(replaced, ensure_ascii=False)}." if replaced else ""
-        return f"Its own attribution: off, so that its commits pass at the first try.{was}"
+        return f"Its own attribution: {described}, so that its commits pass at the first try.{was}"
 
     def _write(self, key: tuple[str, ...], value: Any) -> None:
         self.written.append((key, self.settings.document.get(key), value))
@@ -130,6 +155,14 @@ def _is_set(agent: Agent, document: JsonText) -> bool:
         if any(not isinstance(value, dict | None) for value in values):
             return True
     return False
+
+
+def _disclosure_key() -> str:
+    try:
+        policy = trust.for_person(".")
+    except GuardError:
+        return ""
+    return disclosure_trailer(policy) if policy.attribution["on_credit"] == "disclose" else ""
 
 
 def _policy_allows(trailer: str) -> bool:

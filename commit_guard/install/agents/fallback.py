@@ -9,25 +9,36 @@ from __future__ import annotations
 import json
 import shlex
 
-from commit_guard.agents.agent import Agent
+from commit_guard.agents.agent import PROJECT, Agent
 from commit_guard.core.verdict import DENY
 
 CANNOT_RUN = "Commit blocked: commit-guard could not run. Ask the user to install it again."
+IN_THE_CLOUD = "For cloud sessions and GitHub Actions, they run this locally and commit the result:"
 
 _SAME_STRING = r'([^"]|[\]")*'  # a JSON string goes on over an escaped quote
 _GIT_COMMIT = rf"(git|jj)(.exe)?[^a-z ]*( +[^a-z ]{_SAME_STRING})? +commit[^-_a-z]"
 _EARLIER_IN_LIST = r"(\[.*)?"
-_COMMAND = rf'"(command[_a-z]*|toolArgs)": *{_EARLIER_IN_LIST}"{_SAME_STRING}{_GIT_COMMIT}'
-_MCP_TOOL = r'name": *"[^"]*((git|create).commit|push.files|create.or.update.file)"'
+_NOT_A_PATCH = rf'(([^*"]|[\]"){_SAME_STRING})?'  # Codex sends its patches as commands
+_COMMAND = rf'"(command[_a-z]*|toolArgs)": *{_EARLIER_IN_LIST}"{_NOT_A_PATCH}{_GIT_COMMIT}'
+_MCP_TOOL = (
+    r'name": *"[^"]*((git|create).commit|push.files|ops__[a-z]*_files|create.or.update.file)"'
+)
 # For `grep -Ei`, on the event's JSON. If nothing is left of it, the hook died judging it.
 COMMIT_EVENT = f"^$|{_COMMAND}|{_MCP_TOOL}"
 # The same for .NET and JavaScript, where a backslash escapes within brackets too.
 COMMIT_EVENT_ESCAPED = COMMIT_EVENT.replace(r"[\]", r"\x5c")
 
 
-def sh_fallback(agent: Agent) -> str:
+def cloud_command(agent: Agent) -> str:
+    return f"commit-guard install {agent.name} --project --cloud PIP_REQUIREMENT"
+
+
+def sh_fallback(agent: Agent, scope: str) -> str:
     """A command of its own, because some agents start the line in the user's shell, as fish."""
-    refusal = f'echo "{CANNOT_RUN}" >&2; exit 2'
+    reason = CANNOT_RUN
+    if agent.runs_in_cloud and scope == PROJECT:
+        reason += f" {IN_THE_CLOUD} {cloud_command(agent)}"
+    refusal = f'echo "{reason}" >&2; exit 2'
     if not agent.shows_errors:
         refusal = f"echo {json.dumps(_objection(agent))}; exit"
     # For an agent with a refusal status, our own refusal leads here, and must stay as it is.

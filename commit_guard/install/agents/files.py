@@ -12,6 +12,8 @@ from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import folder_around
 
+BYTE_ORDER_MARK = "\ufeff"
+
 
 def settings_path(agent: Agent, scope: str) -> Path:
     if scope not in agent.files:

@@ -10,6 +10,7 @@ import sys
 from dataclasses import dataclass
 
 from commit_guard.agents.agent import PROJECT, Agent
+from commit_guard.install.agents import cloud
 from commit_guard.install.agents.fallback import powershell_fallback, sh_fallback
 
 # An older pip's console script imports `re`, which takes half as long as Python does to start.
@@ -48,12 +49,14 @@ class HookLine:
 
     def text(self, agent: Agent, scope: str) -> str:
         """A team's line, and any on Windows, may be given to sh or to PowerShell."""
+        if self.extra and self.extra.startswith(f"{cloud.NAME}="):
+            return cloud.line_for(self.extra.partition("=")[2])
         words = self.words(agent, scope)
         for_any_shell = scope == PROJECT or os.name == "nt"
         command = _join_for_any_shell(words) if for_any_shell else shlex.join(words)
         if self.extra:
             return command
-        in_sh = f"&& exit; {sh_fallback(agent)}"  # fish skips `||` after a missing program
+        in_sh = f"&& exit; {sh_fallback(agent, scope)}"  # fish skips `||` after a missing program
         if not for_any_shell:
             return f"{command} {in_sh}"
         return f"{command} {SH_ONLY} {in_sh}; {POWERSHELL_ONLY}; {powershell_fallback(agent)}"
@@ -79,7 +82,11 @@ def _quote_after_start(word: str) -> str:
 
 def recognise(line: object, agent: Agent) -> HookLine | None:
     """Read a line that starts our hook for this agent, from wherever it was installed."""
-    match = _LINE.match(line) if isinstance(line, str) else None
+    if not isinstance(line, str):
+        return None
+    if source := cloud.source_in(line):
+        return HookLine(extra=f"{cloud.NAME}={source}")
+    match = _LINE.match(line)
     if not match or match["agent"] != agent.name or not _OUR_LAUNCHER.search(match["launcher"]):
         return None
     try:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
-from commit_guard.agents.agent import Agent
+from commit_guard.agents.agent import PROJECT, Agent
 from commit_guard.hook.extras import EXTRAS
-from commit_guard.install.agents import templated
+from commit_guard.install.agents import cloud, templated
 from commit_guard.install.agents.files import Edit, read_text, settings_path
 from commit_guard.install.agents.hook_line import HookLine
 from commit_guard.install.agents.settings import Entry, Installed, Settings
@@ -16,33 +17,47 @@ from commit_guard.install.agents.settings import Entry, Installed, Settings
 
 @dataclass(frozen=True)
 class Options:
-    """What to add to the guard, or take from it. `extras` are NAME or NAME=COMMAND."""
+    """What to add to the hook, or take from it.
+
+    `extras` are NAME or NAME=COMMAND. `cloud_source` is what a cloud session is to install.
+    """
 
     guards: bool = False
     extras: tuple[str, ...] = ()
+    cloud_source: str | None = None
 
 
 def plan_install(agent: Agent, scope: str, options: Options) -> Edit:
     """Whatever an earlier install turned on stays on."""
     path = settings_path(agent, scope)
-    if agent.template:
-        guards = options.guards or "--guards" in (templated.installed_words(agent, path) or ())
-        return _fill_template(agent, scope, HookLine(guards))
+    guard = HookLine(options.guards or has_guards(agent, path))
+    if not agent.has_json_hooks:
+        return _fill_template(agent, scope, guard)
     settings = Settings(agent, path)
     present = [installed.line for installed in settings.installed()]
     added = options.extras if agent.takes_extras else ()
     extras = _by_name([*(line.extra for line in present if line.extra), *added])
-    guard = HookLine(options.guards or any(line.guards for line in present))
+    if agent.runs_in_cloud and scope == PROJECT:
+        old_source = extras.get(cloud.NAME, "").partition("=")[2] or None
+        if source := cloud.choose_source(options.cloud_source, old_source):
+            extras[cloud.NAME] = f"{cloud.NAME}={source}"
     lines = [guard, *(HookLine(extra=extra) for extra in extras.values())]
     entries = [entry for line in lines for entry in entries_for(agent, scope, line)]
     changes = _keep_only(settings, entries)
     return Edit(path, settings.original, settings.text(), changes)
 
 
+def has_guards(agent: Agent, path: Path) -> bool:
+    """Whether our hook in this file runs the opt-in guards."""
+    if not agent.has_json_hooks:
+        return "--guards" in (templated.installed_words(agent, path) or ())
+    return any(installed.line.guards for installed in Settings(agent, path).installed())
+
+
 def plan_uninstall(agent: Agent, scope: str, options: Options) -> Edit:
     """With options, only what they name goes."""
     path, everything = settings_path(agent, scope), options == Options()
-    if agent.template:
+    if not agent.has_json_hooks:
         words = templated.installed_words(agent, path)
         if words is None or everything:
             return _fill_template(agent, scope, None)
@@ -70,6 +85,8 @@ def entries_for(agent: Agent, scope: str, line: HookLine) -> list[Entry]:
     if not line.extra:
         return [Entry(*moment, handler) for moment in agent.matchers(line.guards).items()]
     name = _name(line.extra)
+    if name == cloud.NAME:
+        return [Entry(cloud.EVENT, None, handler | cloud.HANDLER)]
     if name not in EXTRAS:
         return []
     handler |= {"statusMessage": f"commit-guard: {name}", **EXTRAS[name].handler}

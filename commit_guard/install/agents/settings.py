@@ -10,10 +10,8 @@ from typing import Any, NamedTuple
 from commit_guard.agents.agent import Agent
 from commit_guard.core.errors import GuardError
 from commit_guard.install.agents import json_text
-from commit_guard.install.agents.files import read_text
+from commit_guard.install.agents.files import BYTE_ORDER_MARK, read_text
 from commit_guard.install.agents.hook_line import HookLine, recognise
-
-BYTE_ORDER_MARK = "\ufeff"
 
 
 class Entry(NamedTuple):
@@ -48,9 +46,9 @@ class Settings:
             )
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, column {error.colno}"
-            raise GuardError(f"{path} is not valid JSON ({where}: {error.msg}). Mend it.") from None
+            raise GuardError(f"{path} is not valid JSON ({where}: {error.msg}). Fix it.") from None
         if not isinstance(self.document.value, dict):
-            raise GuardError(f"{path} must hold a JSON object, as in {{}}. Mend it.")
+            raise GuardError(f"{path} must hold a JSON object, as in {{}}. Fix it.")
 
     def text(self) -> str:
         keeps_mark = self.has_mark and self.agent.allows_byte_order_mark
@@ -133,7 +131,7 @@ class Settings:
 
     def _require(self, path: tuple[str, ...], kind: type, described: str) -> None:
         if not isinstance(self.document.get(path), kind | None):
-            raise GuardError(f"'{'.'.join(path)}' in {self.path} must be {described}. Mend it.")
+            raise GuardError(f"'{'.'.join(path)}' in {self.path} must be {described}. Fix it.")
         if self.document.get(path[:-1]) and self.document.is_repeated(path):
             raise GuardError(f"'{'.'.join(path)}' is in {self.path} twice. Merge the two.")
 

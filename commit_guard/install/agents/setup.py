@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
+from commit_guard.agents import all_agents
 from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
 from commit_guard.checks.secrets import mask_secrets
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.install.agents import machine
+from commit_guard.install.agents import cloud, machine
 from commit_guard.install.agents.attribution import Attribution, attribution_path
-from commit_guard.install.agents.files import Edit, read_text
-from commit_guard.install.agents.plan import Options, plan_install, plan_uninstall
+from commit_guard.install.agents.fallback import cloud_command
+from commit_guard.install.agents.files import Edit, mentions_us, read_text, settings_path
+from commit_guard.install.agents.plan import Options, has_guards, plan_install, plan_uninstall
 
 PLAIN = Options()
 
@@ -54,6 +58,8 @@ def install(
         notes.append("Commit the file. Everyone who uses it needs commit-guard on their PATH.")
         if not shutil.which("commit-guard"):
             notes.append("It is not on yours: until it is, the agent cannot commit here.")
+        if agent.runs_in_cloud:
+            notes.append(_about_cloud(agent, hooks))
     notes.append(agent.next_step.format(title=agent.title))
     return _told(f"{agent.title}: installed in {hooks.path}", notes)
 
@@ -74,8 +80,24 @@ def uninstall(
         return _preview(agent, edits, notes)
     for edit in edits:
         edit.apply()
+    if options != PLAIN:
+        named = ["--guards"] if options.guards else []
+        named += [f"--with {extra}" for extra in options.extras]
+        heading = f"{agent.title}: turned off {' '.join(named)} in {hooks.path}"
+        return _told(heading, ["The hook stays, and still checks commits."])
     removed = "removed from" if hooks.after else "removed"
     return _told(f"{agent.title}: {removed} {hooks.path}", notes)
+
+
+def are_guards_installed() -> bool:
+    """Whether any agent runs the opt-in guards here."""
+    for agent in all_agents():
+        paths = [settings_path(agent, scope) for scope in agent.files]
+        for path in filter(mentions_us, [*paths, *map(Path, agent.managed_paths())]):
+            with suppress(GuardError):  # `doctor` reports a broken file
+                if has_guards(agent, path):
+                    return True
+    return False
 
 
 def _with_attribution(
@@ -100,6 +122,15 @@ def _with_attribution(
                 edits.append(edit)
             edits.append(attribution.record_edit())
     return [edit for edit in edits if edit.is_needed()], [note] if note else []
+
+
+def _about_cloud(agent: Agent, hooks: Edit) -> str:
+    if cloud.SCRIPT_NAME in hooks.after:
+        return (
+            "Cloud sessions and GitHub Actions install it as they start. In a cloud environment,"
+            " set GIT_AUTHOR_NAME and GIT_AUTHOR_EMAIL to your own."
+        )
+    return f"Cloud sessions and GitHub Actions cannot commit until you run: {cloud_command(agent)}"
 
 
 def _left_elsewhere(agent: Agent, done: str) -> list[str]:

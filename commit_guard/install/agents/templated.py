@@ -1,10 +1,8 @@
-"""Hooks that are not kept in JSON. The ending of the agent's file says what its template is.
+"""Hooks that are not kept in JSON. The ending of the agent's file says what we write there.
 
-.js     a plugin of ours: plugin.js, and then the template
+.js     a plugin of ours: plugin.js, and then the agent's template
 .toml   a table of ours among the user's settings
-other   a shell script of ours
-
-The last two have {line}, {matcher} and {seconds} filled in.
+other   a shell script of ours: the agent's template, with {line} filled in
 """
 
 from __future__ import annotations
@@ -31,7 +29,7 @@ def installed_words(agent: Agent, path: Path) -> list[str] | None:
     if not (text := read_text(path)):
         return None
     if path.suffix == ".toml":
-        return _words_among(agent, toml_tables.commands(path, text))
+        return _words_among(agent, toml_tables.commands(path))
     words = _plugin_words(text) if path.suffix == ".js" else _words_among(agent, text.splitlines())
     if not words:
         raise GuardError(f"{path} is not as commit-guard wrote it. Move it away.")
@@ -47,8 +45,7 @@ def is_current(agent: Agent, scope: str, path: Path) -> bool:
 def text_with(agent: Agent, scope: str, path: Path, line: HookLine | None) -> str:
     """What the file holds with this as our hook, or without one."""
     if path.suffix == ".toml":
-        table = _table(agent, scope, line) if line else ""
-        return toml_tables.replaced(path, lambda command: bool(recognise(command, agent)), table)
+        return toml_tables.text_with(agent, path, _table(agent, scope, line) if line else None)
     if not line:
         return ""
     heading = HEADING.format(name=agent.name)
@@ -57,13 +54,13 @@ def text_with(agent: Agent, scope: str, path: Path, line: HookLine | None) -> st
     return f"# {heading}\n{agent.template.format(line=line.text(agent, scope))}"
 
 
-def _table(agent: Agent, scope: str, line: HookLine) -> str:
-    """A JSON string is a TOML string too."""
-    return agent.template.format(
-        line=json.dumps(line.text(agent, scope), ensure_ascii=False),
-        matcher=json.dumps(f"^({agent.matchers(line.guards)[agent.event]})$"),
-        seconds=TIMEOUT_SECONDS,
-    )
+def _table(agent: Agent, scope: str, line: HookLine) -> dict[str, object]:
+    return {
+        "event": agent.event,
+        "matcher": f"^({agent.matchers(line.guards)[agent.event]})$",
+        "command": line.text(agent, scope),
+        "timeout": TIMEOUT_SECONDS,
+    }
 
 
 def _plugin(agent: Agent, scope: str, line: HookLine) -> str:

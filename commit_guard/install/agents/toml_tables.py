@@ -1,65 +1,73 @@
-"""Our `[[hooks]]` table in a TOML file, edited as text so that all else keeps its bytes."""
+"""Our `[[hooks]]` table among an agent's TOML settings."""
 
 from __future__ import annotations
 
 import re
-import tomllib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT
+
+from commit_guard.agents.agent import Agent
 from commit_guard.core.errors import GuardError
-from commit_guard.install.agents.files import read_text
+from commit_guard.install.agents.files import BYTE_ORDER_MARK, read_text
+from commit_guard.install.agents.hook_line import recognise
 
-# A table with the blank line before it, up to the last of its keys.
-TABLE = re.compile(
-    r"^(\r?\n)?[ \t]*\[\[hooks\]\].*\n((\s*(#.*\s*)*)[\w-]+[ \t]*=.*\n?)+", re.MULTILINE
-)
-EMPTY_LIST = re.compile(r"^hooks[ \t]*=[ \t]*\[\][ \t]*\r?\n", re.MULTILINE)
+# tomlkit would move tables of one name together, so each is edited in a piece of its own.
+BEFORE_TABLE = re.compile(r"^(?=[ \t]*\[\[hooks\]\])", re.MULTILINE)
 
 
-def commands(path: Path, text: str) -> list[str]:
-    return [str(hook.get("command")) for hook in _hooks(_parse(path, text))]
+def commands(path: Path) -> list[str]:
+    return [str(hook.get("command")) for hook in _hooks(_parse(path))]
 
 
-def replaced(path: Path, is_ours: Callable[[object], bool], table: str) -> str:
-    """The file's text with `table`, which may be empty, as our only one."""
-    text = read_text(path)
-    settings = _parse(path, text)
-    ours = [hook for hook in _hooks(settings) if is_ours(hook.get("command"))]
-    wanted = _hooks(tomllib.loads(table))
-    if ours == wanted:
-        return text
-    others = [hook for hook in _hooks(settings) if hook not in ours]
-    newline = "\r\n" if "\r\n" in text else "\n"
-    text = TABLE.sub(lambda match: "" if _is_among(match[0], ours) else match[0], text)
+def text_with(agent: Agent, path: Path, table: dict[str, Any] | None) -> str:
+    """The file's text with `table` as our only hook, or with none."""
+    original, document = read_text(path), _parse(path)
+    ours = [hook for hook in _hooks(document) if recognise(hook.get("command"), agent)]
+    if ours == ([table] if table else []):
+        return original
+    text = original.removeprefix(BYTE_ORDER_MARK)
+    if document.get("hooks") == []:
+        del document["hooks"]
+        text = tomlkit.dumps(document)
+    if not isinstance(document.get("hooks"), AoT | None):
+        raise GuardError(f"the hooks in {path} must be written as [[hooks]] tables. Fix that.")
+    text = _without(ours, text)
     if table:
-        text = EMPTY_LIST.sub("", text) + table.replace("\n", newline)
-    # No pattern knows all of TOML, so the result has to prove itself.
-    result = {"hooks": [], **(_parse_or_none(text) or {})}
-    if result != {**settings, "hooks": others + wanted}:
-        raise GuardError(f"the hooks in {path} must be written as [[hooks]] tables. Mend it.")
-    return text if text.strip() else ""
+        newline = "\r\n" if "\r\n" in original else "\n"
+        text += ("\n" + tomlkit.dumps({"hooks": [table]})).replace("\n", newline)
+    if not text.strip():
+        return ""
+    return BYTE_ORDER_MARK + text if original.startswith(BYTE_ORDER_MARK) else text
 
 
-def _is_among(table: str, hooks: list[dict[str, Any]]) -> bool:
-    return any(hook in hooks for hook in _hooks(_parse_or_none(table) or {}))
+def _without(tables: list[Any], text: str) -> str:
+    kept = ""
+    for piece in BEFORE_TABLE.split(text):
+        try:
+            document = tomlkit.parse(piece)
+        except TOMLKitError:  # the header was within a string
+            document = tomlkit.document()
+        for hook in _hooks(document):
+            if hook in tables:
+                hook.clear()  # deleting the table would delete the comments that follow it
+                piece = tomlkit.dumps(document).partition("\n")[2]
+                kept = re.sub(r"(?m)^\r?\n\Z", "", kept)
+        kept += piece
+    return kept
 
 
-def _hooks(settings: dict[str, Any]) -> list[dict[str, Any]]:
-    hooks = settings.get("hooks")
+def _hooks(document: tomlkit.TOMLDocument) -> list[Any]:
+    hooks = document.get("hooks")
     return [hook for hook in hooks if isinstance(hook, dict)] if isinstance(hooks, list) else []
 
 
-def _parse(path: Path, text: str) -> dict[str, Any]:
+def _parse(path: Path) -> tomlkit.TOMLDocument:
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
-    except tomllib.TOMLDecodeError as error:
-        raise GuardError(f"{path} is not valid TOML ({error}). Mend it.") from None
-
-
-def _parse_or_none(text: str) -> dict[str, Any] | None:
-    try:
-        return _parse(Path(), text)
-    except GuardError:
-        return None
+        return tomlkit.parse(read_text(path).removeprefix(BYTE_ORDER_MARK))
+    except TOMLKitError as error:
+        line = f" (line {error.line})" if hasattr(error, "line") else ""
+        raise GuardError(f"{path} is not valid TOML{line}. Fix it.") from None

@@ -10,7 +10,7 @@ from commit_guard.install.agents.files import settings_path
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, Line
 from commit_guard.install.doctor.configuration import Configuration
 from commit_guard.install.doctor.hook_files import HookFile, install_command
-from commit_guard.install.doctor.plugin import enabled_plugins, examine_plugin
+from commit_guard.install.doctor.plugin import examine_plugin, plugin_settings
 from commit_guard.install.doctor.switches import MANAGED, PLUGIN, SETTINGS, switched_off
 
 
@@ -27,10 +27,15 @@ def examine_agent(agent: Agent) -> list[Line]:
             if switches := list(switched_off(agent, configuration, origin)):
                 found = [line for line in found if line.status == BROKEN] + switches
         lines += found
-    for name, is_managed in enabled_plugins(agent, configuration).items():
-        scopes.add(PLUGIN)
-        switches = list(switched_off(agent, configuration, MANAGED if is_managed else PLUGIN))
-        lines += switches or [examine_plugin(agent, name)]
+    for name, source in plugin_settings(agent, configuration).items():
+        if source.get("enabledPlugins", name):
+            scopes.add(PLUGIN)
+            origin = MANAGED if source in configuration.managed else PLUGIN
+            switches = list(switched_off(agent, configuration, origin))
+            lines += switches or [examine_plugin(agent, name)]
+        elif not scopes:
+            what = f"{agent.title}: the plugin is disabled in {source.name}"
+            lines.append(Line(BROKEN, what, f"set enabledPlugins.{name} to true there"))
     if not lines and agent.is_found():
         return [Line(ADVICE, f"{agent.title} is not guarded", install_command(agent, USER))]
     if scopes and all(line.status != BROKEN for line in lines):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from commit_guard.agents import all_agents
 from commit_guard.api import trust
+from commit_guard.api.scanning import scan_text
 from commit_guard.checks import run_checks
 from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.policy.kinds import BLOCK
@@ -19,6 +20,7 @@ from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
 from commit_guard.install.doctor.agents import examine_agent
 from commit_guard.install.doctor.framework import examine_framework
 from commit_guard.install.gate.setup import diagnose
+from commit_guard.install.made_up_leak import LEAK_FILE, leak_text
 
 CI_FILES = (
     ".github/workflows/*",
@@ -66,18 +68,21 @@ def _examine_git(git: Git) -> Line:
 def _examine_policy(repository: Repository | None) -> Line:
     """Only the checks know whether the rules that a policy names exist, so they are started."""
     try:
-        run_checks([], trust.for_person("."))
+        outcome = scan_text(leak_text(), LEAK_FILE)
     except (GuardError, OSError) as error:
-        fix = "mend it: until then, every commit is refused"
+        fix = "fix it: until then, every commit is refused"
         return Line(BROKEN, f"the policy is broken: {describe(error)}", fix)
     try:
         policy = trust.for_agent(repository)
         run_checks([], policy)
     except (GuardError, OSError) as error:
-        fix = "commit the mended file yourself: agents' hooks read the policy in HEAD"
+        fix = "commit the fixed file yourself: agents' hooks read the policy in HEAD"
         return Line(BROKEN, f"the policy is broken: {describe(error)}", fix)
     if names := [name for name, level in policy.value("levels").items() if level != BLOCK]:
         return Line(NOTE, f"the policy is valid, and only warns of: {', '.join(names)}")
+    if not outcome.findings:
+        what = f"the policy allows a made-up AWS key in {LEAK_FILE}"
+        return Line(ADVICE, what, "see which file allows it: commit-guard policy")
     return Line(OK, "the policy is valid")
 
 
@@ -94,7 +99,7 @@ def _examine_other_scanners(top: str) -> Iterator[Line]:
             yield Line(ADVICE, f"{name} was not carried over to the policy", "commit-guard init")
     except (GuardError, OSError) as error:
         what = f"another scanner's settings could not be compared: {describe(error)}"
-        yield Line(ADVICE, what, "mend the file, then: commit-guard init")
+        yield Line(ADVICE, what, "fix the file, then: commit-guard init")
 
 
 def _examine_ci(top: Path) -> Line:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.install.agents import templated
+from commit_guard.install.agents import cloud, templated
+from commit_guard.install.agents.fallback import cloud_command
 from commit_guard.install.agents.files import mentions_us
 from commit_guard.install.agents.hook_line import HookLine, program_of
 from commit_guard.install.agents.settings import Settings
-from commit_guard.install.doctor import ADVICE, BROKEN, OK, Line
+from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
 from commit_guard.install.doctor.configuration import Configuration
 from commit_guard.install.doctor.dropped_settings import why_dropped
 from commit_guard.install.doctor.entries import shell_entry, unseen, why_cannot_block, why_not_fired
@@ -41,14 +42,14 @@ class HookFile:
 
     def examine(self, configuration: Configuration) -> list[Line]:
         try:
-            if self.agent.template:
+            if not self.agent.has_json_hooks:
                 return self._examine_template()
             return self._examine_settings(Settings(self.agent, self.path), configuration)
         except (GuardError, OSError) as error:
             self.is_installed = mentions_us(self.path)
             what = f"{self.agent.title}: {describe(error)}"
             status = BROKEN if self.is_installed else ADVICE
-            return [Line(status, what, f"mend the file, then: {self.install}")]
+            return [Line(status, what, f"fix the file, then: {self.install}")]
 
     def _examine_template(self) -> list[Line]:
         if not (words := templated.installed_words(self.agent, self.path)):
@@ -68,7 +69,7 @@ class HookFile:
         self.is_installed = True
         if self.scope != MANAGED and (fault := why_dropped(agent, settings.document.value)):
             what = f"{agent.title} drops all of {self.path}, the hook too, because {fault}"
-            return [Line(BROKEN, what, "mend or remove that setting")]
+            return [Line(BROKEN, what, "fix or remove that setting")]
         guards = [each for each in installed if not each.line.extra]
         entries = [each.entry for each in guards]
         if not (entry := shell_entry(agent, entries)):
@@ -85,7 +86,14 @@ class HookFile:
             line = Line(ADVICE, f"{line.what}. It does not see {', '.join(missed)}", self.install)
         if agent.trusts_by_hash:
             return list(untrusted(settings, configuration)) or [line]
-        return [line, *_older_clients(settings)]
+        return [line, *_older_clients(settings), *self._cloud_gap(settings)]
+
+    def _cloud_gap(self, settings: Settings) -> list[Line]:
+        is_needed = self.agent.runs_in_cloud and self.scope == PROJECT
+        if not is_needed or cloud.SCRIPT_NAME in settings.original:
+            return []
+        what = f"{self.agent.title}'s cloud sessions and GitHub action cannot commit here"
+        return [Line(NOTE, what, cloud_command(self.agent))]
 
     def _prove(self, program: str, argv: list[str], *, is_usual: bool) -> Line:
         if not shutil.which(os.path.expandvars(os.path.expanduser(program))):

@@ -15,17 +15,13 @@ from commit_guard.install.doctor.entries import unseen
 from commit_guard.install.doctor.proof import prove, shell_argv
 
 
-def enabled_plugins(agent: Agent, configuration: Configuration) -> dict[str, bool]:
-    """Each name that ours is enabled under, and whether an administrator enabled it."""
+def plugin_settings(agent: Agent, configuration: Configuration) -> dict[str, Source]:
+    """Each name that our plugin is listed under, and the settings that turn it on or off."""
     deciding: dict[str, Source] = {}
     for source in configuration.all if agent.has_plugin else ():
         if isinstance(plugins := source.get("enabledPlugins"), dict):
             deciding |= {name: source for name in plugins if name.startswith("commit-guard@")}
-    return {
-        name: source in configuration.managed
-        for name, source in deciding.items()
-        if source.get("enabledPlugins", name)
-    }
+    return deciding
 
 
 def examine_plugin(agent: Agent, name: str) -> Line:

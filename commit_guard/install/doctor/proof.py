@@ -68,7 +68,7 @@ def _ask(agent: Agent, argv: list[str], work: str, env: dict[str, str]) -> str |
 
 def _require_refusal(agent: Agent, output: str | None) -> None:
     if output is None:
-        raise Fault("let a made-up leak by")
+        raise Fault("passed a made-up leak")
     try:
         reply = json.loads(output)
     except ValueError:
