@@ -137,5 +137,5 @@ def findings_at(top: str, path: str, line: int) -> list[Finding]:
     return [
         finding
         for finding in outcome.everything()
-        if finding.fingerprint and (finding.line or 0) <= line <= (finding.end_line or 0)
+        if finding.identity and (finding.line or 0) <= line <= (finding.end_line or 0)
     ]

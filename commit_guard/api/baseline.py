@@ -14,10 +14,10 @@ from commit_guard.checks import run_checks
 from commit_guard.checks.known_findings import (
     IN_FILES,
     is_note,
-    key_in,
     keys_of,
     known_keys,
     lines_of,
+    parse_entry,
 )
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
@@ -41,14 +41,13 @@ CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 class Recorded:
     """The findings that the baseline lacked. It takes those `in_history` and `in_files`.
 
-    It never takes the `unpushed`, which `fix` can still clean, or those `in_use`, whose values are
-    in the user's own settings. `changes_file` is also true of a repair that adds nothing.
+    It never takes the `unpushed`, which `fix` can still clean. `changes_file` is also true of a
+    repair that adds nothing.
     """
 
     in_history: list[Finding] = field(default_factory=list)
     in_files: list[Finding] = field(default_factory=list)
     unpushed: list[Finding] = field(default_factory=list)
-    in_use: list[Finding] = field(default_factory=list)
     changes_file: bool = False
 
 
@@ -71,7 +70,7 @@ def write_baseline(
     top, git = repository.top, Git(repository.top)
     stored = _stored_lines(top)
     repaired = {KNOWN_FINDINGS_FILE: _text(_repaired(stored)).encode()}
-    policy = own_files.with_contents(policy or trust.for_person(top), repaired)
+    policy = own_files.with_contents(policy or trust.on_disk(top), repaired)
     history = outcome_of_range(git, None, policy, use_workers=use_workers, progress=progress)
     in_files = _in_files_of_head(git, policy) if repository.head else Outcome()
     recorded = _sort_out(git, repository.head, policy, history, in_files)
@@ -119,9 +118,7 @@ def _sort_out(
     for finding in history.reported():
         if finding.kind in fixable_kinds and is_private(finding):
             recorded.unpushed.append(finding)
-        elif finding.rule == KNOWN_SECRET:
-            recorded.in_use.append(finding)
-        else:
+        elif finding.rule != KNOWN_SECRET:
             recorded.in_history.append(finding)
     for finding in history.allowed:
         is_listed = not known.isdisjoint(keys_of(finding, whole_files=False))
@@ -148,7 +145,7 @@ def _repaired(lines: Iterable[str]) -> list[str]:
     for line in lines:
         if line.startswith(CONFLICT_MARKERS) or line in seen:
             continue
-        if key_in(line):
+        if parse_entry(line):
             seen.add(line)
         elif not is_note(line):
             line = f"# {line}"
@@ -175,9 +172,14 @@ def without_entries(lines: Iterable[str], secrets: Collection[Finding]) -> list[
     """A baseline's lines, less those that name these secrets' commits or hold their hashes."""
     secrets = [finding for finding in secrets if finding.kind == SECRET]
     keys = {key for finding in secrets for key in keys_of(finding, whole_files=False)}
-    hashes = {IN_FILES + finding.fingerprint for finding in secrets if finding.fingerprint}
-    keyed = ((key_in(line), line) for line in lines)
-    return [line for key, line in keyed if not key or (key not in keys and key[0] not in hashes)]
+    hashes = {IN_FILES + finding.identity for finding in secrets if finding.identity}
+    kept = []
+    for line in lines:
+        name, place, rule = parse_entry(line) or ("", "", "")
+        is_named = (name, rule) in keys or (name, f"{KNOWN_SECRET} {place}") in keys
+        if not is_named and name not in hashes:
+            kept.append(line)
+    return kept
 
 
 def _entries(findings: Iterable[Finding], *, whole_files: bool) -> Iterable[str]:

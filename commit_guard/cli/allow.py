@@ -22,7 +22,7 @@ from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
 from commit_guard.cli import CLEAN
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import ALLOW_FOLDER, folder_around
-from commit_guard.report.text import inert
+from commit_guard.report.text import inert, not_secret_advice
 
 # The argument is not repeated, in case it is the secret itself.
 BAD_TARGET = (
@@ -74,6 +74,12 @@ def _entries(top: str, targets: list[str], reason: str) -> list[Entry]:
         findings = allow_list.findings_at(top, place[1], int(place[2]))
         if not findings:
             raise GuardError(f"there is no finding at {target}")
+        for finding in findings:
+            if finding.variables:
+                raise GuardError(
+                    f"{target} has one of your own values, whose hash is never stored."
+                    f" {not_secret_advice(finding)}"
+                )
         entries |= {finding.fingerprint: entry_for(finding, reason) for finding in findings}
     found = allow_list.find_values(top, fingerprints) if fingerprints else {}
     for name in fingerprints:

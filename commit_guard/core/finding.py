@@ -20,6 +20,8 @@ class Finding:
     `allowed_by` says what exempts it: "comment", "baseline", "allow list", "path", "pattern" or
     "already committed". `revocation` is the part of `remedy` that says where to revoke a secret.
     `author` and `date` are those of `commit`, and are filled in only over a whole history.
+    A known secret has the `variables` that hold it, and loses its fingerprint. `identity` keeps
+    that for comparing values, and must never be printed or stored.
     """
 
     __slots__ = (
@@ -37,6 +39,8 @@ class Finding:
         "revocation",
         "author",
         "date",
+        "variables",
+        "identity",
     )
 
     def __init__(
@@ -69,6 +73,8 @@ class Finding:
         self.revocation = revocation
         self.author: str | None = None
         self.date: str | None = None
+        self.variables: list[str] = []
+        self.identity = fingerprint
 
     @property
     def place(self) -> str:

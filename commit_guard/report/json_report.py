@@ -21,4 +21,4 @@ def render(outcome: Outcome) -> str:
 
 
 def _record(finding: Finding) -> dict[str, object]:
-    return {name: getattr(finding, name) for name in Finding.__slots__}
+    return {name: getattr(finding, name) for name in Finding.__slots__ if name != "identity"}

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 MOST_SHOWN = 50
 MANY_IN_A_FOLDER = 5
 LONGEST_HELP = 1000
+TEST_FOLDERS = (
+    *("test", "tests", "spec", "specs", "testdata", "test-data", "test_data", "e2e", "mocks"),
+    *("fixture", "fixtures", "snapshots", "cassettes", "example", "examples", "sample", "samples"),
+)
 BOLD_RED, BOLD, PLAIN = "\x1b[1;31m", "\x1b[1m", "\x1b[0m"
 
 
@@ -43,13 +47,13 @@ def render_findings(
     colour: bool = False,
     most: int = MOST_SHOWN,
 ) -> str:
-    """An agent is never told how to switch a check off."""
+    """An agent is told what to ask the user for, and never how to switch a check off."""
     blocks = [_block(finding, for_agent, colour) for finding in findings[:most]]
     if len(findings) > most:
         rest = "" if for_agent else " Use --format json to see them all."
         blocks.append(f"... and {len(findings) - most:,} more.{rest}")
     if for_agent:
-        blocks.append("If a finding is a false alarm, ask the user to allow it.")
+        blocks.append(_what_to_ask_for(findings[:most]))
     elif advice := _folder_advice(findings):
         blocks.append(advice)
     return "\n\n".join(blocks)
@@ -75,7 +79,7 @@ def render_help(text: str) -> str:
 
 
 def _folder_advice(findings: Sequence[Finding]) -> str:
-    """How to exempt the deepest folder that holds most of the secrets, if there is one."""
+    """How to exempt the deepest folder of tests or samples that holds most of the secrets."""
     paths = [finding.path for finding in findings if finding.path and finding.fingerprint]
     counts: dict[str, int] = {}
     for folder in paths:
@@ -84,7 +88,7 @@ def _folder_advice(findings: Sequence[Finding]) -> str:
     crowded = [
         folder
         for folder, number in counts.items()
-        if number >= max(MANY_IN_A_FOLDER, len(paths) / 2) and _is_plain_folder(folder)
+        if number >= max(MANY_IN_A_FOLDER, len(paths) / 2) and _is_plain_test_folder(folder)
     ]
     if not crowded:
         return ""
@@ -95,9 +99,32 @@ def _folder_advice(findings: Sequence[Finding]) -> str:
     )
 
 
-def _is_plain_folder(folder: str) -> bool:
-    """Whether its name needs no quoting, either in TOML or as a pattern."""
-    return ".." not in folder and all(char.isalnum() or char in "/._- " for char in folder)
+def _is_plain_test_folder(folder: str) -> bool:
+    """Whether it holds tests or samples, and needs no quoting in TOML or as a pattern."""
+    if ".." in folder or not all(char.isalnum() or char in "/._- " for char in folder):
+        return False
+    return any(name.strip("_").lower() in TEST_FOLDERS for name in folder.split("/"))
+
+
+def not_secret_advice(finding: Finding) -> str:
+    """The way to allow a known secret, which has no fingerprint."""
+    import json
+
+    names = json.dumps(finding.variables, ensure_ascii=False)
+    return f"Under [secrets] in .commit-guard.toml, set not_secret = {names}"
+
+
+def _what_to_ask_for(findings: Sequence[Finding]) -> str:
+    """The agent hook asks the user about each of these, and the gate refuses them otherwise."""
+    lines = ["If a finding is a false alarm, ask the user to allow it."]
+    ways = [
+        f"{our_command()} allow {f.fingerprint} --reason WHY" for f in findings if f.fingerprint
+    ]
+    ways += [not_secret_advice(finding) for finding in findings if finding.variables]
+    if ways:
+        lines[0] += " Tell them why. Each of these needs their approval:"
+        lines += [inert(f"  {way}") for way in dict.fromkeys(ways)]
+    return "\n".join(lines)
 
 
 def _block(finding: Finding, for_agent: bool, colour: bool) -> str:
@@ -108,6 +135,8 @@ def _block(finding: Finding, for_agent: bool, colour: bool) -> str:
     details = [finding.excerpt, *finding.remedy.split("\n")]
     if finding.fingerprint and not for_agent:
         details.append(f"A false alarm? {our_command()} allow {finding.fingerprint}")
+    elif finding.variables and not for_agent:
+        details.append(f"A false alarm? {not_secret_advice(finding)}")
     return "\n    ".join([f"{rule}  {place}{commit}", *(inert(line) for line in details if line)])
 
 

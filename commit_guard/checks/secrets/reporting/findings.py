@@ -7,7 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate
 
-from commit_guard.checks.secrets.engine import GUESSING_RULES
+from commit_guard.checks.secrets.engine import GUESSING_RULES, engine_for
 from commit_guard.checks.secrets.finders import private_keys, wrapping
 from commit_guard.checks.secrets.reporting import comments
 from commit_guard.checks.secrets.reporting.allow_patterns import (
@@ -19,7 +19,7 @@ from commit_guard.checks.secrets.reporting.old_values import OldValues
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 from commit_guard.core import found_values
 from commit_guard.core.change import ADDED
-from commit_guard.core.finding import ALLOW_COMMENT, SECRET, Finding
+from commit_guard.core.finding import ALLOW_COMMENT, KNOWN_SECRET, SECRET, Finding
 from commit_guard.core.policy import BASELINE_FILE, KNOWN_FINDINGS_FILE
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from commit_guard.checks.secrets.engine import Scan
     from commit_guard.checks.secrets.reporting.baseline import Baseline
-    from commit_guard.core.change import Change, File, Hunk
+    from commit_guard.core.change import Base, Change, File, Hunk
     from commit_guard.core.policy import Policy
 
 FINGERPRINT_LENGTH = 20
@@ -60,7 +60,7 @@ class Reporter:
             if not hunk.adds(first, last) or _was_there(hunk, removed, scan.text, secret, first):
                 continue
             remedy = _remedy(secret, _or_ignore(change, file, path))
-            finding = _finding(scan.text, secret, first, last, remedy)
+            finding = self._finding(scan.text, secret, first, last, remedy)
             finding.path = path
             has_comment = not allowed_lines.isdisjoint((first, last))
             finding.allowed_by = self._exemption(hunk.path, scan.text, secret, has_comment)
@@ -69,12 +69,15 @@ class Reporter:
             )
             yield finding
 
-    def in_message(self, name: str, scan: Scan) -> Iterator[Finding]:
+    def in_message(self, name: str, scan: Scan, base: Base | None = None) -> Iterator[Finding]:
         lines = _Lines(1, scan.text)
         for secret in scan.secrets:
             first, last = lines.at(secret.start), lines.at(secret.end - 1)
-            finding = _finding(scan.text, secret, first, last, "Commit again without it.")
+            finding = self._finding(scan.text, secret, first, last, "Commit again without it.")
             finding.part = name
+            if secret.rule == KNOWN_SECRET:
+                finding.remedy = f"{secret.advice} {finding.remedy}"
+                self.old_values.add(base, None, finding, secret.value)
             if is_allowed_by_pattern(self._policy, "", scan.text, secret):
                 finding.allowed_by = "pattern"
             yield finding
@@ -93,6 +96,25 @@ class Reporter:
         if is_path_allowed(self._policy, finding.rule, path):
             finding.allowed_by = "pattern"
         self.old_values.add(change.base, file, finding)
+        return finding
+
+    def _finding(self, text: Text, secret: Secret, first: int, last: int, remedy: str) -> Finding:
+        found_values.remember(secret.value, text.data[secret.start : secret.end])
+        finding = Finding(
+            SECRET,
+            secret.rule,
+            line=first,
+            end_line=last,
+            excerpt=excerpt(text, secret),
+            remedy=remedy,
+            fingerprint=fingerprint(secret.value),
+            revocation=secret.advice,
+        )
+        if secret.rule == KNOWN_SECRET:
+            names = {each.name for each in self._policy.known_values if each.value == secret.value}
+            finding.variables = sorted(names)
+            finding.revocation = _kind_of_token(secret.value)
+            finding.remedy = f"{remedy} {finding.revocation}".strip()
         return finding
 
     def _exemption(self, path: str, text: Text, secret: Secret, has_comment: bool) -> str | None:
@@ -125,18 +147,12 @@ class _Lines:
         return self._first + bisect_left(self._ends, place + 1)
 
 
-def _finding(text: Text, secret: Secret, first: int, last: int, remedy: str) -> Finding:
-    found_values.remember(secret.value, text.data[secret.start : secret.end])
-    return Finding(
-        SECRET,
-        secret.rule,
-        line=first,
-        end_line=last,
-        excerpt=excerpt(text, secret),
-        remedy=remedy,
-        fingerprint=fingerprint(secret.value),
-        revocation=secret.advice,
-    )
+def _kind_of_token(value: bytes) -> str:
+    """Which provider's token a known value is, if any, and where to revoke it."""
+    for secret in engine_for(None).secrets(Text(value, "")):
+        if secret.rule not in GUESSING_RULES:
+            return f"Its form is that of {secret.rule}. {secret.advice}".strip()
+    return ""
 
 
 def _is_in_a_baseline_entry(text: Text, secret: Secret) -> bool:
@@ -156,6 +172,8 @@ def _remedy(secret: Secret, or_ignore: str) -> str:
             f"This has more than {wrapping.MOST_LAYERS} layers of encoding, so it was not checked."
             f" Store it with fewer{or_ignore}."
         )
+    if secret.rule == KNOWN_SECRET:
+        return secret.advice
     if secret.rule == private_keys.RULE:
         return f"Read it from a file outside the repository{or_ignore}. {secret.advice}"
     place = "The place for the value is an ignored .env file."
