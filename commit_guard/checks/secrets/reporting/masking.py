@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.names import kind_of
+from commit_guard.checks.secrets.judging.names import kind_of
 from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 from commit_guard.core import found_values
