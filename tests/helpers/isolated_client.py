@@ -49,7 +49,7 @@ def main():
         with contextlib.suppress(ProcessLookupError):
             os.killpg(client.pid, signal.SIGKILL)
         output.seek(0)
-        seen = {"requests": model.requests, "results": model.results}
+        seen = {"requests": model.requests, "results": model.results, "turns": model.turns}
         json.dump(seen | {"status": client.wait(), "output": output.read()}, sys.stdout)
 
 

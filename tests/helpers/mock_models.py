@@ -117,6 +117,7 @@ class MockModel(ThreadingHTTPServer):
         self.calls = calls
         self.requests = []
         self.results = []
+        self.turns = {}
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def respond(self, api, request):
@@ -127,6 +128,7 @@ class MockModel(ThreadingHTTPServer):
             return api.reply(0, None)
         self.results = api.results(request)
         turn = len(self.results)
+        self.turns[turn] = request
         return api.reply(turn, self.calls[turn] if turn < len(self.calls) else None)
 
 

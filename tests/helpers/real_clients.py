@@ -20,12 +20,16 @@ OWN_PROCESSES = ["--pid", "--fork", "--mount-proc"]
 
 @dataclass
 class Session:
-    """`results` and `heard` are what reached the model: for each call, and in all."""
+    """`results` and `heard` are what reached the model: for each call, and in all.
+
+    `turns[n]` is all that the model had been sent after n calls.
+    """
 
     status: int
     output: str
     results: list[str]
     heard: str
+    turns: list[str]
 
 
 class Client:
@@ -85,7 +89,8 @@ class Client:
         assert done.returncode == 0, done.stderr
         seen = json.loads(done.stdout)
         results = [json.dumps(result) for result in seen["results"]]
-        return Session(seen["status"], seen["output"], results, json.dumps(seen["requests"]))
+        turns = [json.dumps(request) for request in seen["turns"].values()]
+        return Session(seen["status"], seen["output"], results, json.dumps(seen["requests"]), turns)
 
     def _tools(self):
         """A folder with the system's git, and the newest Node: some clients need version 22."""
