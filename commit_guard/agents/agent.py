@@ -1,11 +1,8 @@
-"""What an adapter tells about its agent. The defaults are Claude Code's, which others copied."""
-
-from __future__ import annotations
+"""The base class of the agents. Its defaults are Claude Code's, whose hooks others copied."""
 
 import os
 
-from commit_guard.agents.event import Event, text_at
-from commit_guard.agents.shells import NATIVE_SHELL, shell_call
+from commit_guard.agents.event import FOLDER_KEYS, Event, required_arguments, text_at, texts_at
 from commit_guard.core.verdict import BASH, MCP, OTHER, POWERSHELL, WRITE, ToolCall
 
 USER, PROJECT, LOCAL = "user", "project", "local"
@@ -13,6 +10,8 @@ SCOPES = (USER, PROJECT, LOCAL)  # from the weakest to the strongest
 # Well above the hook's own deadline, because most agents run the command after a timeout.
 TIMEOUT_SECONDS = 60
 BEFORE_TOOL = ("pretooluse", "beforetool")
+NATIVE_SHELL = POWERSHELL if os.name == "nt" else BASH
+ANY_SHELL = ("bash", "zsh", "sh", "fish")
 # How the names of MCP servers' tools end that write a local file.
 MCP_FILE_TOOLS = ("write_file", "edit_file", "edit_block", "create_text_file")
 
@@ -20,7 +19,6 @@ MCP_FILE_TOOLS = ("write_file", "edit_file", "edit_block", "create_text_file")
 NEVER_RUN = "was never run against this hook, which follows its documentation"
 NEEDS_TRUST = "runs no hook in a folder that you have not trusted"
 LATE_TRAILER = "adds its trailer after the hook has run, so only the gate and CI see it"
-TYPED_TEXT = "is not checked when it types text into a running shell"
 NO_MARKER = "does not mark its commands, so the gate takes them for a person's"
 
 
@@ -35,7 +33,11 @@ class Agent:
     tools: dict[str, str]  # each tool's name, and its kind of ToolCall; its shell comes first
     mcp_tools = "mcp__.*"  # a pattern for the names of MCP servers' tools
     event = "PreToolUse"
-    after_event = ""  # follows a tool, where that is when the model is told what it wrote
+    after_event = ""  # set where the model hears a hook's warning only after a tool has run
+    default_shell = NATIVE_SHELL
+    user_shells: tuple[str, ...] = ()  # it follows $SHELL, if that is one of these
+    refusal_word = ""  # if set, a refusal is {"decision": WORD, "reason": ...}
+    warning_key = ""  # if set, a warning is {KEY: ...}
     asks = False  # it can prompt the user when a hook says "ask"
     shows_errors = True  # the model reads what a hook says as it exits 2
     refusal_status = 0  # where it is 2, the agent reads no reply, only that status and the error
@@ -51,6 +53,7 @@ class Agent:
     nests_handlers = True  # in groups that hold the matcher
     file_version: int | None = None
     command_key = "command"
+    handler_fields: Event = {}
     template = ""  # our text, where the file is a script: see install/agents/templated.py
     next_step = "Restart {title} to load the hook."
     uses_git_bash = False  # its hooks on Windows go to a POSIX shell, and not to PowerShell
@@ -70,7 +73,7 @@ class Agent:
     # Settings that turn hooks off: a dotted key, and its value, or a text that its list holds.
     # In a key, `*END` stands for any name that ends so.
     switches: dict[str, bool | str] = {}
-    # Each (scope, file) beyond `files` that can hold such a setting. It is JSON or TOML.
+    # Each (scope, file) beyond `files` that can hold such a setting. It is JSON, TOML or YAML.
     switch_files: tuple[tuple[str, str], ...] = ()
     managed_switches: dict[str, bool | str] = {}  # these count only in `managed_paths()`
     plugin_only_switch = ""  # a managed key that leaves only plugins' hooks on
@@ -115,7 +118,7 @@ class Agent:
             cwd = cwd[1:]
         if kind in (BASH, POWERSHELL):
             shell = self.shell(event) if kind == BASH else POWERSHELL
-            return shell_call(shell, cwd, arguments, self.command_environment())
+            return self._shell_call(shell, cwd, required_arguments(arguments))
         named = arguments if isinstance(arguments, dict) else {}
         # A forge's tools have such names too, but they make a commit, with a message.
         if kind == MCP and tool.endswith(MCP_FILE_TOOLS) and "message" not in " ".join(named):
@@ -126,9 +129,18 @@ class Agent:
 
         return read_arguments(kind, cwd, named)
 
+    def _shell_call(self, shell: str, cwd: str, arguments: Event) -> ToolCall:
+        command = text_at(arguments, "command")
+        folder = os.path.join(cwd, *texts_at(arguments, FOLDER_KEYS)[:1])
+        if shell == "cmd":  # the reader of PowerShell knows cmd too
+            shell, command = POWERSHELL, "cmd /c '" + command.replace("'", "''") + "'"
+        kind = POWERSHELL if shell == POWERSHELL else BASH
+        return ToolCall(kind, folder, command, shell=shell, environment=self.command_environment())
+
     def shell(self, event: Event) -> str:
         """The name of the shell in which the agent runs a command."""
-        return NATIVE_SHELL
+        name = shell_name(os.environ.get("SHELL", ""))
+        return name if name in self.user_shells and os.name != "nt" else self.default_shell
 
     def command_environment(self) -> dict[str, str]:
         """What the agent adds to the environment of its commands, and perhaps not of its hooks."""
@@ -138,11 +150,15 @@ class Agent:
         return self.asks
 
     def objection(self, decision: str, reason: str) -> Event:
+        if self.refusal_word:
+            return {"decision": self.refusal_word, "reason": reason}
         fields = {"permissionDecision": decision, "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}}
 
     def warning(self, text: str) -> Event | None:
         """A reply with no decision, for the user and the model. None if the agent takes none."""
+        if self.warning_key:
+            return {self.warning_key: text}
         context = {"hookEventName": "PreToolUse", "additionalContext": text}
         return {"systemMessage": text, "hookSpecificOutput": context}
 
@@ -158,7 +174,11 @@ class Agent:
         return {"hook_event_name": self.event, "cwd": cwd, **call}
 
     def home(self) -> str:
+        from commit_guard.core.paths import config_home
+
         usual = os.path.expanduser(f"~/{self.folder or '.' + self.name}")
+        if self.folder.startswith(".config/"):
+            usual = os.path.join(config_home(), self.folder.removeprefix(".config/"))
         return os.path.normpath(os.environ.get(self.home_variable) or usual)
 
     def is_found(self) -> bool:
@@ -205,4 +225,13 @@ class Agent:
         return [name for name, kind in self.tools.items() if kind in kinds]
 
     def handler(self, line: str) -> Event:
-        return {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}
+        return {
+            "type": "command",
+            "command": line,
+            "timeout": TIMEOUT_SECONDS,
+        } | self.handler_fields
+
+
+def shell_name(path: str) -> str:
+    name = path.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+    return POWERSHELL if name == "pwsh" else name

@@ -1,10 +1,14 @@
 """Auggie, Augment's CLI."""
 
-from __future__ import annotations
-
-from commit_guard.agents.agent import LOCAL, PROJECT, TIMEOUT_SECONDS, TYPED_TEXT, USER, Agent
-from commit_guard.agents.event import Event, text_at
-from commit_guard.agents.shells import users_shell
+from commit_guard.agents.agent import (
+    ANY_SHELL,
+    LOCAL,
+    PROJECT,
+    TIMEOUT_SECONDS,
+    USER,
+    Agent,
+)
+from commit_guard.agents.event import Event, required_arguments, text_at
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE, ToolCall
 
 
@@ -17,6 +21,7 @@ class Auggie(Agent):
 
     tools = {
         "launch-process": BASH,
+        "write-process": BASH,
         "view": READ,
         "save-file": WRITE,
         "str-replace-editor": WRITE,
@@ -25,6 +30,7 @@ class Auggie(Agent):
         "web-fetch": FETCH,
     }
     after_event = "PostToolUse"
+    user_shells = ANY_SHELL
 
     folder = ".augment"
     files = {
@@ -32,9 +38,10 @@ class Auggie(Agent):
         PROJECT: ".augment/settings.json",
         LOCAL: ".augment/settings.local.json",
     }
+    handler_fields = {"timeout": TIMEOUT_SECONDS * 1000}
     allows_comments = True
 
-    blind_spots = ("runs hooks only where Augment has turned them on for the account", TYPED_TEXT)
+    blind_spots = ("runs hooks only where Augment has turned them on for the account",)
 
     def read_calls(self, event: Event) -> list[ToolCall]:
         """An MCP server's tool is named TOOL_SERVER, and either part may hold a `_`."""
@@ -45,15 +52,14 @@ class Auggie(Agent):
             calls += super().read_calls({**event, "tool_name": f"mcp__{name}"})
         return calls
 
-    def shell(self, event: Event) -> str:
-        return users_shell()
+    def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
+        if tool == "write-process":  # it types into a terminal, which may hold a shell
+            arguments = {"command": text_at(required_arguments(arguments), "input_text", "")}
+        return super().read_tool(event, tool, arguments)
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
         """No other pattern covers both its own tools and those of MCP servers."""
         return {**super().matchers(guards), self.event: ".*"}
-
-    def handler(self, line: str) -> Event:
-        return {**super().handler(line), "timeout": TIMEOUT_SECONDS * 1000}
 
 
 AGENT = Auggie()

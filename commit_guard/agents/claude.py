@@ -1,14 +1,11 @@
 """Claude Code. Cursor and VS Code can run its hooks too, on tools of their own."""
 
-from __future__ import annotations
-
 import os
 import sys
 
 from commit_guard.agents import load_agent
-from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
+from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event
-from commit_guard.agents.shells import shell_name
 from commit_guard.core.verdict import BASH, FETCH, OTHER, POWERSHELL, READ, WRITE, ToolCall
 
 SKILL_EVENT = "PreSkillShellCommand"
@@ -47,6 +44,7 @@ class Claude(Agent):
         PROJECT: ".claude/settings.json",
         LOCAL: ".claude/settings.local.json",
     }
+    handler_fields = {"statusMessage": "commit-guard is checking"}
     allows_byte_order_mark = True
     uses_git_bash = True
     takes_extras = True
@@ -108,9 +106,6 @@ class Claude(Agent):
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
         return {**super().matchers(guards), SKILL_EVENT: None}
-
-    def handler(self, line: str) -> Event:
-        return {**super().handler(line), "statusMessage": "commit-guard is checking"}
 
 
 AGENT = Claude()

@@ -1,10 +1,7 @@
 """Cline's CLI. A hook is a script that is named after its event, and sees every tool."""
 
-from __future__ import annotations
-
-from commit_guard.agents.agent import NO_MARKER, PROJECT, USER, Agent
+from commit_guard.agents.agent import NATIVE_SHELL, NO_MARKER, PROJECT, USER, Agent
 from commit_guard.agents.event import Event, text_at, texts_at
-from commit_guard.agents.shells import NATIVE_SHELL
 from commit_guard.core.verdict import BASH, FETCH, OTHER, POWERSHELL, READ, WRITE, ToolCall
 
 
@@ -22,6 +19,7 @@ class Cline(Agent):
         "fetch_web_content": FETCH,
     }
     shows_errors = False
+    warning_key = "context"
 
     home_variable = "CLINE_DIR"
     # Several scripts can serve one event, and the user's own is unlikely to have this ending.
@@ -48,9 +46,6 @@ class Cline(Agent):
     def objection(self, decision: str, reason: str) -> Event:
         """`cancel` would end the whole task, and tell nobody why. Emptied, only the call fails."""
         return {"overrideInput": {"commands": []}, "context": reason}
-
-    def warning(self, text: str) -> Event:
-        return {"context": text}
 
     def fit_reply(self, reply: Event, event: Event) -> Event:
         """An MCP server's tool might run even without its arguments."""

@@ -1,10 +1,6 @@
 """Codex. It speaks Claude Code's dialect, but runs the command on `ask`."""
 
-from __future__ import annotations
-
-from commit_guard.agents.agent import PROJECT, TYPED_TEXT, USER, Agent
-from commit_guard.agents.event import Event
-from commit_guard.agents.shells import users_shell
+from commit_guard.agents.agent import PROJECT, USER, Agent
 from commit_guard.core.verdict import BASH, READ, WRITE
 
 
@@ -16,22 +12,18 @@ class Codex(Agent):
     secret_files = (".codex/auth.json",)
 
     tools = {"Bash": BASH, "apply_patch": WRITE, "view_image": READ}
+    user_shells = ("bash", "zsh", "sh")
 
     home_variable = "CODEX_HOME"
     files = {USER: "hooks.json", PROJECT: ".codex/hooks.json"}
     shares_file = False
+    handler_fields = {"statusMessage": "commit-guard is checking"}
     next_step = "Open /hooks in {title} and trust the hook. Until then it is silently skipped."
     trusts_by_hash = True
 
     switches = {"features.hooks": False, "features.codex_hooks": False}
     switch_files = ((USER, "config.toml"), (PROJECT, ".codex/config.toml"))
-    blind_spots = (TYPED_TEXT,)
-
-    def shell(self, event: Event) -> str:
-        return users_shell(("bash", "zsh", "sh"))
-
-    def handler(self, line: str) -> Event:
-        return {**super().handler(line), "statusMessage": "commit-guard is checking"}
+    blind_spots = ("is not checked when it types text into a running shell",)
 
 
 AGENT = Codex()

@@ -1,7 +1,5 @@
 """GitHub Copilot: its CLI, and VS Code, which loads the same files but speaks another dialect."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents import load_agent
@@ -32,6 +30,7 @@ class Copilot(Agent):
     event = "preToolUse"
     asks = True
     shows_errors = False
+    default_shell = BASH
 
     home_variable = "COPILOT_HOME"
     files = {
@@ -60,9 +59,6 @@ class Copilot(Agent):
         if isinstance(arguments, str):
             arguments = {"patch": arguments}
         return self.read_tool(event, text_at(event, "toolName"), arguments)
-
-    def shell(self, event: Event) -> str:
-        return BASH
 
     def objection(self, decision: str, reason: str) -> Event:
         """The CLI reads these two keys, and VS Code reads Claude Code's."""

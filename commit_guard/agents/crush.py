@@ -1,12 +1,7 @@
 """Crush. It runs commands and hooks in a POSIX shell of its own, on every system."""
 
-from __future__ import annotations
-
-import os
-
 from commit_guard.agents.agent import NEVER_RUN, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event
-from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
 
@@ -28,7 +23,12 @@ class Crush(Agent):
         "download": FETCH,
     }
     mcp_tools = "mcp_.*"
+    default_shell = BASH
+    refusal_word = "deny"
+    warning_key = "context"
 
+    folder = ".config/crush"
+    home_variable = "CRUSH_GLOBAL_CONFIG"
     files = {USER: "crush.json", PROJECT: "crush.json"}
     nests_handlers = False
     uses_git_bash = True
@@ -41,18 +41,6 @@ class Crush(Agent):
     older_attribution_keys = ("options.attribution.co_authored_by",)
 
     blind_spots = (NEVER_RUN, "runs no hook for its sub-agents")
-
-    def shell(self, event: Event) -> str:
-        return BASH
-
-    def objection(self, decision: str, reason: str) -> Event:
-        return {"decision": decision, "reason": reason}
-
-    def warning(self, text: str) -> Event:
-        return {"context": text}
-
-    def home(self) -> str:
-        return os.environ.get("CRUSH_GLOBAL_CONFIG") or os.path.join(config_home(), "crush")
 
     def handler(self, line: str) -> Event:
         return {"name": "commit-guard", "command": line, "timeout": TIMEOUT_SECONDS}

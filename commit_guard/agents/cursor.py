@@ -1,10 +1,7 @@
 """Cursor. In Auto-review mode it runs a command that a hook asks about, so we never ask."""
 
-from __future__ import annotations
-
 from commit_guard.agents.agent import LATE_TRAILER, NEVER_RUN, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event, parse_if_text, text_at
-from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, READ, WRITE, ToolCall
 
 SHELL_EVENT, MCP_EVENT, READ_EVENT = "beforeShellExecution", "beforeMCPExecution", "beforeReadFile"
@@ -28,6 +25,7 @@ class Cursor(Agent):
     event = SHELL_EVENT
     after_event = "postToolUse"
     pass_reply = "{}"  # no output counts as a failure
+    user_shells = ("bash", "zsh")
 
     files = {USER: "hooks.json", PROJECT: ".cursor/hooks.json"}
     shares_file = False
@@ -56,9 +54,6 @@ class Cursor(Agent):
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
         return super().read_tool(event, tool.replace("MCP:", "mcp__"), arguments)
-
-    def shell(self, event: Event) -> str:
-        return users_shell(("bash", "zsh"))
 
     def objection(self, decision: str, reason: str) -> Event:
         return {"permission": decision, **self.warning(reason)}

@@ -1,14 +1,10 @@
 """Devin's local agent, in its CLI and in Devin Desktop, which was called Windsurf."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents import load_agent
 from commit_guard.agents.agent import NEEDS_TRUST, NEVER_RUN, NO_MARKER, PROJECT, USER, Agent
 from commit_guard.agents.event import Event
-from commit_guard.agents.shells import users_shell
-from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, READ, WRITE, ToolCall
 
 
@@ -27,6 +23,8 @@ class Devin(Agent):
         "apply_patch": WRITE,
     }
     after_event = "PostToolUse"
+    user_shells = ("bash", "zsh")
+    refusal_word = "block"
 
     folder = ".config/devin"
     files = {USER: "config.json", PROJECT: ".devin/hooks.v1.json"}
@@ -39,16 +37,10 @@ class Devin(Agent):
         cwd = event.get("cwd") or os.environ.get("DEVIN_PROJECT_DIR")
         return super().read_tool({**event, "cwd": cwd}, tool, arguments)
 
-    def shell(self, event: Event) -> str:
-        return users_shell(("bash", "zsh"))
-
-    def objection(self, decision: str, reason: str) -> Event:
-        return {"decision": "block", "reason": reason}
-
     def home(self) -> str:
         if os.name == "nt" and (roaming := os.environ.get("APPDATA")):
             return os.path.join(roaming, "devin")
-        return os.path.join(config_home(), "devin")
+        return super().home()
 
     def is_found(self) -> bool:
         return super().is_found() or load_agent("windsurf").is_found()

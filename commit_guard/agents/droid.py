@@ -1,7 +1,5 @@
 """Factory's Droid. It speaks Claude Code's dialect, but runs the command on `ask`."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents.agent import NO_MARKER, PROJECT, USER, Agent

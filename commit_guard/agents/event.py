@@ -1,7 +1,5 @@
 """Reading a hook's event."""
 
-from __future__ import annotations
-
 from commit_guard.core.errors import GuardError
 from commit_guard.core.startup.json_object import load_object
 

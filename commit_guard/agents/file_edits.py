@@ -1,7 +1,5 @@
 """What a file tool does to each file. Agents name its arguments differently, without conflict."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents.event import PATH_KEYS, Event, parts_of, texts_at

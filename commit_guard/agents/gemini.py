@@ -1,7 +1,5 @@
 """Gemini CLI."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, TIMEOUT_SECONDS, USER, Agent
@@ -32,6 +30,7 @@ class Gemini(Agent):
     asks = True
 
     files = {USER: "settings.json", PROJECT: ".gemini/settings.json"}
+    handler_fields = {"name": "commit-guard", "timeout": TIMEOUT_SECONDS * 1000}
     allows_comments = True
     next_step = "Restart {title} to load the hook. It runs hooks only in folders that you trust."
 
@@ -59,9 +58,6 @@ class Gemini(Agent):
 
     def home(self) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
-
-    def handler(self, line: str) -> Event:
-        return {"name": "commit-guard", **super().handler(line), "timeout": TIMEOUT_SECONDS * 1000}
 
 
 AGENT = Gemini()

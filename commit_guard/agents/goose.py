@@ -1,12 +1,9 @@
 """Goose. Hooks belong to a plugin, which is any folder below .agents/plugins."""
 
-from __future__ import annotations
-
 import os
 
-from commit_guard.agents.agent import LOCAL, NEVER_RUN, PROJECT, USER, Agent
+from commit_guard.agents.agent import LOCAL, NEVER_RUN, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event
-from commit_guard.agents.shells import shell_name
 from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, WRITE, ToolCall
 
@@ -21,6 +18,7 @@ class Goose(Agent):
 
     tools = {"shell": BASH, "write": WRITE, "edit": WRITE}
     mcp_tools = ".+__.+"
+    refusal_word = "block"
 
     folder = ".agents"
     files = {USER: HOOKS, PROJECT: f".agents/{HOOKS}"}
@@ -41,9 +39,6 @@ class Goose(Agent):
 
     def shell(self, event: Event) -> str:
         return shell_name(os.environ.get("GOOSE_SHELL") or ("cmd" if os.name == "nt" else BASH))
-
-    def objection(self, decision: str, reason: str) -> Event:
-        return {"decision": "block", "reason": reason}
 
     def warning(self, text: str) -> None:
         """Any reply without a decision counts as a failure."""

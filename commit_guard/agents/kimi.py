@@ -1,9 +1,6 @@
 """Kimi Code. Its hooks are tables in its TOML settings."""
 
-from __future__ import annotations
-
 from commit_guard.agents.agent import NO_MARKER, USER, Agent
-from commit_guard.agents.event import Event
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
 
@@ -21,15 +18,13 @@ class Kimi(Agent):
         "Write": WRITE,
         "FetchURL": FETCH,
     }
+    default_shell = BASH
 
     folder = ".kimi-code"
     home_variable = "KIMI_CODE_HOME"
     files = {USER: "config.toml"}
 
     blind_spots = (NO_MARKER,)
-
-    def shell(self, event: Event) -> str:
-        return BASH
 
 
 AGENT = Kimi()

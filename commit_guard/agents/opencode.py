@@ -1,15 +1,10 @@
 """OpenCode. It has plugins in place of hooks, and ours passes each call on in the common shape."""
 
-from __future__ import annotations
-
 import os
 import sys
 
-from commit_guard.agents.agent import PROJECT, USER
+from commit_guard.agents.agent import NATIVE_SHELL, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event, text_at
-from commit_guard.agents.plugin_agent import PluginAgent
-from commit_guard.agents.shells import NATIVE_SHELL, shell_name
-from commit_guard.core.paths import config_home
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
 PLUGIN = """
@@ -36,7 +31,7 @@ export const CommitGuard = async ({ directory }) => {
 """
 
 
-class OpenCode(PluginAgent):
+class OpenCode(Agent):
     name = "opencode"
     title = "OpenCode"
     programs = ("opencode",)
@@ -55,7 +50,10 @@ class OpenCode(PluginAgent):
         "webfetch": FETCH,
     }
     mcp_tools = ".+_.+"
+    refusal_word = "deny"
+    warning_key = "warning"
 
+    folder = ".config/opencode"
     files = {
         USER: "plugins/commit-guard.js",
         PROJECT: ".opencode/plugins/commit-guard.js",
@@ -68,9 +66,6 @@ class OpenCode(PluginAgent):
         if name not in ("", "fish", "nu"):
             return name
         return "zsh" if sys.platform == "darwin" else NATIVE_SHELL
-
-    def home(self) -> str:
-        return os.path.join(config_home(), "opencode")
 
 
 AGENT = OpenCode()

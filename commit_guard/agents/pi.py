@@ -1,10 +1,6 @@
 """pi. It has extensions in place of hooks."""
 
-from __future__ import annotations
-
-from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, USER
-from commit_guard.agents.event import Event
-from commit_guard.agents.plugin_agent import PluginAgent
+from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, USER, Agent
 from commit_guard.core.verdict import BASH, POWERSHELL, READ, WRITE
 
 EXTENSION = """
@@ -23,7 +19,7 @@ export default function (pi) {
 """
 
 
-class Pi(PluginAgent):
+class Pi(Agent):
     name = "pi"
     title = "pi"
     markers = ("PI_CODING_AGENT",)
@@ -37,6 +33,9 @@ class Pi(PluginAgent):
         "edit": WRITE,
         "write": WRITE,
     }
+    default_shell = BASH
+    refusal_word = "deny"
+    warning_key = "warning"
 
     folder = ".pi/agent"
     home_variable = "PI_CODING_AGENT_DIR"
@@ -48,9 +47,6 @@ class Pi(PluginAgent):
 
     blind_spots = ("runs no hook when it is started with --no-extensions",)
     project_blind_spots = (NEEDS_TRUST,)
-
-    def shell(self, event: Event) -> str:
-        return BASH
 
 
 AGENT = Pi()

@@ -1,12 +1,9 @@
 """Qwen Code. It has Gemini CLI's tools, and Claude Code's dialect."""
 
-from __future__ import annotations
-
 import os
 
-from commit_guard.agents.agent import LATE_TRAILER, NEEDS_TRUST, PROJECT, USER, Agent
+from commit_guard.agents.agent import LATE_TRAILER, NEEDS_TRUST, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event
-from commit_guard.agents.shells import shell_name
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
 

@@ -1,7 +1,5 @@
 """Reading the text of an agent's settings."""
 
-from __future__ import annotations
-
 import json
 import re
 import tomllib

@@ -1,7 +1,5 @@
 """Reading the arguments of a tool that reads, writes or fetches."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents.event import FOLDER_KEYS, PATH_KEYS, Event, parts_of, texts_at

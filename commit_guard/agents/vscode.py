@@ -1,10 +1,7 @@
 """VS Code's own agent. It has no target: it runs Copilot's hooks, and on request Claude Code's."""
 
-from __future__ import annotations
-
-from commit_guard.agents.agent import Agent
+from commit_guard.agents.agent import ANY_SHELL, Agent
 from commit_guard.agents.event import Event, required_arguments, texts_at
-from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, FETCH, READ, WRITE, ToolCall
 
 
@@ -26,14 +23,12 @@ class VsCode(Agent):
         "apply_patch": WRITE,
         "fetch_webpage": FETCH,
     }
+    user_shells = ANY_SHELL
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
         if tool == "create_and_run_task":
             arguments = _task_command(required_arguments(arguments))
         return super().read_tool(event, tool, arguments)
-
-    def shell(self, event: Event) -> str:
-        return users_shell()
 
 
 def _task_command(arguments: Event) -> Event:

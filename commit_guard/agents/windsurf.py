@@ -1,12 +1,9 @@
 """Windsurf's Cascade. It has an event for each kind of tool, and reads only status and errors."""
 
-from __future__ import annotations
-
 import os
 
-from commit_guard.agents.agent import NEVER_RUN, NO_MARKER, PROJECT, USER, Agent
+from commit_guard.agents.agent import ANY_SHELL, NEVER_RUN, NO_MARKER, PROJECT, USER, Agent
 from commit_guard.agents.event import Event, required_arguments, text_at
-from commit_guard.agents.shells import users_shell
 from commit_guard.core.verdict import BASH, OTHER, READ, WRITE, ToolCall
 
 SHELL_EVENT, MCP_EVENT = "pre_run_command", "pre_mcp_tool_use"
@@ -21,6 +18,7 @@ class Windsurf(Agent):
     tools = {SHELL_EVENT: BASH, "pre_read_code": READ, "pre_write_code": WRITE}
     event = SHELL_EVENT
     refusal_status = 2
+    user_shells = ANY_SHELL
 
     folder = ".codeium/windsurf"
     files = {USER: "hooks.json", PROJECT: ".windsurf/hooks.json"}
@@ -40,9 +38,6 @@ class Windsurf(Agent):
             tool = f"mcp__{text_at(info, 'mcp_tool_name', '')}"
             return self.read_tool(event, tool, info.get("mcp_tool_arguments"))
         return self.read_tool(event, moment, {**info, "command": info.get("command_line")})
-
-    def shell(self, event: Event) -> str:
-        return users_shell()
 
     def warning(self, text: str) -> None:
         """It shows the user whatever a hook prints."""

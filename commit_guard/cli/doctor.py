@@ -7,8 +7,6 @@ examples:
   commit-guard doctor
 """
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 

@@ -14,8 +14,6 @@ examples:
   commit-guard install git --global --under ~/code
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from commit_guard.agents import NAMES, load_agent

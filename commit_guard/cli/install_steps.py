@@ -1,7 +1,5 @@
 """What `install` and `uninstall` share: their options, and carrying out each target in turn."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable

@@ -5,8 +5,6 @@ examples:
   commit-guard policy --config ../team.toml --format json
 """
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from typing import Any

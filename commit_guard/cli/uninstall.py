@@ -9,8 +9,6 @@ examples:
   commit-guard uninstall claude --guards --with format
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from commit_guard.agents import all_agents, load_agent

@@ -174,6 +174,7 @@ def test_other_events_and_tools_pass(box, event):
         ("copilot", "grep", {"paths": ["a", "b"]}, "read", ["a", "b"], ""),
         ("copilot", "create", {"path": "a", "file_text": "t"}, "write", ["a"], "t"),
         ("copilot", "apply_patch", "*** Add File: a\n+t", "write", ["a"], "t"),
+        ("auggie", "write-process", {"input_text": "ls"}, "bash", [], "ls"),
         ("cursor", "Delete", {"file_path": "a"}, "write", ["a"], ""),
         ("opencode", "edit", {"filePath": "a", "newString": "t"}, "write", ["a"], "t"),
         ("opencode", "apply_patch", {"patchText": "*** Add File: a\n+t"}, "write", ["a"], "t"),

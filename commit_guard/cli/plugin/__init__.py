@@ -1,7 +1,5 @@
 """The Claude Code plugin, which runs this package from a checkout that nothing has installed."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """What the plugin does with the standard library alone, which is all that it has at first."""
 
-from __future__ import annotations
-
 import sys
 
 from commit_guard.agents.claude import AGENT

@@ -1,7 +1,5 @@
 """The plugin's entry point, which hooks/launch.sh and hooks/launch.ps1 call."""
 
-from __future__ import annotations
-
 import os
 import sys
 

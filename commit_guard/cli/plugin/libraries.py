@@ -1,7 +1,5 @@
 """Installing the plugin's dependencies, once, into its data folder."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess

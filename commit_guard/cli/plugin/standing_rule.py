@@ -1,7 +1,5 @@
 """What the plugin tells the model at a session's start, so that its first commit passes."""
 
-from __future__ import annotations
-
 from commit_guard.agents.claude import AGENT
 from commit_guard.api import trust
 from commit_guard.checks import run_checks

@@ -3,8 +3,6 @@
 A record in our state folder says what we wrote and what was there, so that only that is undone.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -3,8 +3,6 @@
 Those start from a fresh machine, where the project's own hook would refuse every commit.
 """
 
-from __future__ import annotations
-
 import re
 import shlex
 from importlib.resources import files

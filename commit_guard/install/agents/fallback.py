@@ -4,8 +4,6 @@ Most agents run the command when a hook fails, so the shell has to answer for us
 two backslashes in a row, which fish and Git Bash would each read as one.
 """
 
-from __future__ import annotations
-
 import json
 import shlex
 

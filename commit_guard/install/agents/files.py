@@ -1,7 +1,5 @@
 """Finding, reading and replacing an agent's settings file."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass, field

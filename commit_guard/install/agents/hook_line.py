@@ -1,7 +1,5 @@
 """The shell line that an agent runs as our hook: writing it, and recognising it."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

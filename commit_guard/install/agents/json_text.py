@@ -1,7 +1,5 @@
 """Editing JSON in place, so that the user's layout, comments and spelling of values survive."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """What this machine and this folder offer to install into."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """Working out what installing or uninstalling would do to the file of one agent's hooks."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ from commit_guard.hook.extras import EXTRAS
 from commit_guard.install.agents import cloud, templated
 from commit_guard.install.agents.files import Edit, read_text, settings_path
 from commit_guard.install.agents.hook_line import HookLine
-from commit_guard.install.agents.settings import Entry, Installed, Settings
+from commit_guard.install.agents.settings import Entry, Settings
 
 
 @dataclass(frozen=True)
@@ -27,60 +25,61 @@ class Options:
     cloud_source: str | None = None
 
 
+def installed_lines(agent: Agent, path: Path) -> list[HookLine]:
+    """Our hook and our extra hooks in this file."""
+    if agent.has_json_hooks:
+        return list(dict.fromkeys(hook.line for hook in Settings(agent, path).installed()))
+    words = templated.installed_words(agent, path)
+    return [HookLine(guards="--guards" in words)] if words else []
+
+
 def plan_install(agent: Agent, scope: str, options: Options) -> Edit:
     """Whatever an earlier install turned on stays on."""
-    path = settings_path(agent, scope)
-    guard = HookLine(options.guards or has_guards(agent, path))
-    if not agent.has_json_hooks:
-        return _fill_template(agent, scope, guard)
-    settings = Settings(agent, path)
-    present = [installed.line for installed in settings.installed()]
+    present = installed_lines(agent, settings_path(agent, scope))
+    guard = HookLine(options.guards or any(line.guards for line in present))
     added = options.extras if agent.takes_extras else ()
     extras = _by_name([*(line.extra for line in present if line.extra), *added])
     if agent.runs_in_cloud and scope == PROJECT:
         old_source = extras.get(cloud.NAME, "").partition("=")[2] or None
         if source := cloud.choose_source(options.cloud_source, old_source):
             extras[cloud.NAME] = f"{cloud.NAME}={source}"
-    lines = [guard, *(HookLine(extra=extra) for extra in extras.values())]
-    entries = [entry for line in lines for entry in entries_for(agent, scope, line)]
-    changes = _keep_only(settings, entries)
-    return Edit(path, settings.original, settings.text(), changes)
-
-
-def has_guards(agent: Agent, path: Path) -> bool:
-    """Whether our hook in this file runs the opt-in guards."""
-    if not agent.has_json_hooks:
-        return "--guards" in (templated.installed_words(agent, path) or ())
-    return any(installed.line.guards for installed in Settings(agent, path).installed())
+    return _plan(agent, scope, [guard, *(HookLine(extra=extra) for extra in extras.values())])
 
 
 def plan_uninstall(agent: Agent, scope: str, options: Options) -> Edit:
     """With options, only what they name goes."""
-    path, everything = settings_path(agent, scope), options == Options()
+    path = settings_path(agent, scope)
+    present, kept = installed_lines(agent, path), []
+    if options != Options():
+        removed = _by_name(options.extras)
+        kept = [line for line in present if _name(line.extra or "") not in removed]
+    if options.guards:
+        kept = list(dict.fromkeys(HookLine(extra=line.extra) for line in kept))
+    if kept == present:
+        return Edit(path, read_text(path), read_text(path))
+    return _plan(agent, scope, kept)
+
+
+def _plan(agent: Agent, scope: str, lines: list[HookLine]) -> Edit:
+    """The edit that makes these our only hooks."""
+    path = settings_path(agent, scope)
     if not agent.has_json_hooks:
-        words = templated.installed_words(agent, path)
-        if words is None or everything:
-            return _fill_template(agent, scope, None)
-        return _fill_template(agent, scope, HookLine("--guards" in words and not options.guards))
-    settings = Settings(agent, path)
-    if not (present := settings.installed()):
-        return Edit(path, settings.original, settings.original)
-    changes = _keep_only(settings, [] if everything else _left_by(options, agent, scope, present))
-    spent = settings.is_spent() and not agent.shares_file and not path.is_symlink()
-    return Edit(path, settings.original, "" if spent else settings.text(), changes)
+        line = lines[0] if lines else None
+        old_words = templated.installed_words(agent, path)
+        old = [shlex.join(old_words)] if old_words else []
+        new = [shlex.join(line.words(agent, scope))] if line else []
+        text = templated.text_with(agent, scope, path, line)
+        return Edit(path, read_text(path), text, _differences(old, new))
+    settings, left_alone = Settings(agent, path), agent.events_left_alone(str(path))
+    old = settings.summary()
+    entries = [entry for line in lines for entry in _entries_for(agent, scope, line)]
+    settings.keep_only([entry for entry in entries if entry.event not in left_alone])
+    is_spent = settings.is_spent() and not agent.shares_file and not path.is_symlink()
+    text = "" if is_spent else settings.text()
+    return Edit(path, settings.original, text, _differences(old, settings.summary()))
 
 
-def _left_by(removed: Options, agent: Agent, scope: str, present: list[Installed]) -> list[Entry]:
-    kept: list[Entry] = []
-    for line, entry, _ in present:
-        if line.guards and removed.guards:
-            kept += [new for new in entries_for(agent, scope, HookLine()) if new not in kept]
-        elif not line.extra or _name(line.extra) not in _by_name(removed.extras):
-            kept.append(entry)
-    return kept
-
-
-def entries_for(agent: Agent, scope: str, line: HookLine) -> list[Entry]:
+def _entries_for(agent: Agent, scope: str, line: HookLine) -> list[Entry]:
     handler = agent.handler(line.text(agent, scope))
     if not line.extra:
         return [Entry(*moment, handler) for moment in agent.matchers(line.guards).items()]
@@ -91,22 +90,6 @@ def entries_for(agent: Agent, scope: str, line: HookLine) -> list[Entry]:
         return []
     handler |= {"statusMessage": f"commit-guard: {name}", **EXTRAS[name].handler}
     return [Entry(*moment, handler) for moment in EXTRAS[name].matchers.items()]
-
-
-def _keep_only(settings: Settings, entries: list[Entry]) -> list[str]:
-    old = settings.summary()
-    left_alone = settings.agent.events_left_alone(str(settings.path))
-    settings.keep_only([entry for entry in entries if entry.event not in left_alone])
-    return _differences(old, settings.summary())
-
-
-def _fill_template(agent: Agent, scope: str, line: HookLine | None) -> Edit:
-    path = settings_path(agent, scope)
-    words = templated.installed_words(agent, path)
-    old = [shlex.join(words)] if words else []
-    new = [shlex.join(line.words(agent, scope))] if line else []
-    text = templated.text_with(agent, scope, path, line)
-    return Edit(path, read_text(path), text, _differences(old, new))
 
 
 def _differences(old: list[str], new: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ function runHook(event) {
   });
 }
 
-// The reply has a `reason` for a refusal, a `warning`, or neither.
+// An agent's template calls this. The reply has a `reason` for a refusal, a `warning`, or neither.
 async function ask(call) {
   if (!new RegExp(`^(${HOOK.tools})$`).test(call.tool_name)) return {};
   const event = JSON.stringify(call);

@@ -1,7 +1,5 @@
 """Our handlers within an agent's JSON settings."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Installing and uninstalling agents' hooks. Each function returns the lines to tell the user."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +13,7 @@ from commit_guard.install.agents import cloud, machine
 from commit_guard.install.agents.attribution import Attribution, attribution_path
 from commit_guard.install.agents.fallback import cloud_command
 from commit_guard.install.agents.files import Edit, mentions_us, read_text, settings_path
-from commit_guard.install.agents.plan import Options, has_guards, plan_install, plan_uninstall
+from commit_guard.install.agents.plan import Options, installed_lines, plan_install, plan_uninstall
 
 PLAIN = Options()
 
@@ -95,7 +93,7 @@ def are_guards_installed() -> bool:
         paths = [settings_path(agent, scope) for scope in agent.files]
         for path in filter(mentions_us, [*paths, *map(Path, agent.managed_paths())]):
             with suppress(GuardError):  # `doctor` reports a broken file
-                if has_guards(agent, path):
+                if any(line.guards for line in installed_lines(agent, path)):
                     return True
     return False
 
@@ -136,13 +134,10 @@ def _about_cloud(agent: Agent, hooks: Edit) -> str:
 def _left_elsewhere(agent: Agent, done: str) -> list[str]:
     notes = []
     for scope in (scope for scope in agent.files if scope != done):
-        try:
-            edit = plan_uninstall(agent, scope, PLAIN)
-        except (GuardError, OSError):
-            continue  # we were not asked about this file
-        if edit.is_needed():
-            option = "" if scope == USER else f" --{scope}"
-            notes.append(f"Still in {edit.path}: commit-guard uninstall {agent.name}{option}")
+        path, option = settings_path(agent, scope), "" if scope == USER else f" --{scope}"
+        with suppress(GuardError, OSError):  # we were not asked about this file
+            if installed_lines(agent, path):
+                notes.append(f"Still in {path}: commit-guard uninstall {agent.name}{option}")
     return notes
 
 

@@ -5,8 +5,6 @@
 other   a shell script of ours: the agent's template, with {line} filled in
 """
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

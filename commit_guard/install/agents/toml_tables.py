@@ -1,7 +1,5 @@
 """Our `[[hooks]]` table among an agent's TOML settings."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Examining one agent: its hook files, our plugin, and the settings that switch hooks off."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

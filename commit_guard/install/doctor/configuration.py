@@ -1,7 +1,5 @@
 """An agent's settings as its client reads them: the user's and the project's, and the managed."""
 
-from __future__ import annotations
-
 import json
 import plistlib
 import sys

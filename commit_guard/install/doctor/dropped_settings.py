@@ -5,8 +5,6 @@ come the kinds of value that the key takes, the texts in quotes that it takes, a
 members that it needs. A key that takes nothing is not allowed.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from functools import cache

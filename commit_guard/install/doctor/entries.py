@@ -1,7 +1,5 @@
 """Whether a client runs our handlers for the calls that we want to see, and obeys their answer."""
 
-from __future__ import annotations
-
 import re
 
 from commit_guard.agents.agent import Agent

@@ -1,7 +1,5 @@
 """Everything that the doctor looks at, in order."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

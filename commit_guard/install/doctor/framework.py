@@ -1,7 +1,5 @@
 """Our hooks for the pre-commit framework, or for prek, in a repository that lists them."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

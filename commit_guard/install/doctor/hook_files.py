@@ -1,7 +1,5 @@
 """Our hook in one of an agent's files."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from pathlib import Path
@@ -18,8 +16,7 @@ from commit_guard.install.doctor.configuration import Configuration
 from commit_guard.install.doctor.dropped_settings import why_dropped
 from commit_guard.install.doctor.entries import shell_entry, unseen, why_cannot_block, why_not_fired
 from commit_guard.install.doctor.proof import prove, shell_argv
-from commit_guard.install.doctor.switches import MANAGED
-from commit_guard.install.doctor.trust import untrusted
+from commit_guard.install.doctor.switches import MANAGED, untrusted
 
 
 def install_command(agent: Agent, scope: str) -> str:

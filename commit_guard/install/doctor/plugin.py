@@ -1,7 +1,5 @@
 """The Claude Code plugin, if it is installed."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

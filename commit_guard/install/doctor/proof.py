@@ -1,7 +1,5 @@
 """Running an installed agent hook on a made-up leak, in a scratch repository."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

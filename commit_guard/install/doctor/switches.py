@@ -1,14 +1,14 @@
-"""The settings and variables with which an agent skips hooks, without a word."""
+"""The settings and variables with which an agent silently skips hooks."""
 
-from __future__ import annotations
-
+import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping
 
 from commit_guard.agents.agent import Agent
 from commit_guard.agents.settings_text import switches_set, values_at
-from commit_guard.install.doctor import BROKEN, Line
+from commit_guard.install.agents.settings import Installed, Settings
+from commit_guard.install.doctor import ADVICE, BROKEN, Line
 from commit_guard.install.doctor.configuration import Configuration, Source, strongest
 
 # Where a hook of ours can be. Not every switch reaches all three.
@@ -57,3 +57,26 @@ def _variables(agent: Agent, configuration: Configuration) -> Iterator[Line]:
 
 def _is_true(value: object) -> bool:
     return str(value).strip().lower() in TRUE_WORDS
+
+
+def untrusted(settings: Settings, configuration: Configuration) -> Iterator[Line]:
+    """Codex skips a hook until the user's own files record trust in it."""
+    agent = settings.agent
+    home = os.path.normpath(agent.home())
+    sources = [source for source in configuration.own if os.path.dirname(source.name) == home]
+    subject = f"{agent.title} skips the hook in {settings.path}"
+    for hook in settings.installed():
+        keys = ("hooks", "state", f"{settings.path}:pre_tool_use:{hook.place[2]}:{hook.place[-1]}")
+        source = strongest(sources, *keys)
+        if source and source.get(*keys, "enabled") is False:
+            yield Line(BROKEN, f"{subject}, which is disabled", "enable it under /hooks")
+        elif not source or source.get(*keys, "trusted_hash") != hash_of(hook):
+            yield Line(ADVICE, f"{subject} until you trust it", "trust it under /hooks")
+
+
+def hash_of(hook: Installed) -> str:
+    """Trust is for one exact definition of a hook."""
+    handler = {"async": False} | hook.entry.handler
+    identity = {"event_name": "pre_tool_use", "matcher": hook.entry.matcher, "hooks": [handler]}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"
