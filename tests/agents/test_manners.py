@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from in_process import must_here
+from in_process import must_here, run_here
 from support import BASH, LEAK
 
 from commit_guard import __version__
@@ -34,7 +34,7 @@ def test_help_has_examples(box, command):
 
 @pytest.mark.parametrize("arguments", ["", "instal", "hook", "hook claud", "log --nope"])
 def test_a_mistake_gets_the_usage(box, arguments):
-    done = box.run(f"commit-guard {arguments}")
+    done = run_here(box, arguments)
     assert done.returncode == 2
     assert "usage: commit-guard" in done.stdout + done.stderr
 
