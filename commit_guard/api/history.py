@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
+from commit_guard.api.baselined import apply_baseline
 from commit_guard.api.commits import outcome_of_commits, require_whole
 from commit_guard.api.trust import Path
 from commit_guard.checks import run_checks
@@ -13,16 +14,19 @@ from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
 from commit_guard.core.finding import Finding, Outcome
 from commit_guard.core.policy import Policy
 from commit_guard.git.changes import list_commits
-from commit_guard.git.repository import Repository
+from commit_guard.git.repository import Repository, folder_of
 from commit_guard.git.run import Git
 from commit_guard.git.tags import all_tags, tag_changes
+
+if TYPE_CHECKING:
+    from commit_guard.git.repository import Repo
 
 # Given the number of commits, it returns what is to be told as more of them are read.
 Progress = Callable[[int], Callable[[int], object]]
 
 
 def check_commits(
-    repo: Path = ".",
+    repo: Repo = ".",
     revisions: str | None = None,
     *,
     config: Path | None = None,
@@ -34,8 +38,9 @@ def check_commits(
     `use_workers` shares a long history among processes, with `multiprocessing`.
     Raises GuardError if the check cannot be made, as in a shallow clone.
     """
-    policy = trust.for_person(repo, config)
-    git = Git(os.fspath(repo))
+    folder = folder_of(repo)
+    git = Git(folder)
+    policy = trust.for_person(folder, config)
     return outcome_of_range(git, revisions, policy, use_workers=use_workers, progress=progress)
 
 
@@ -53,9 +58,10 @@ def outcome_of_range(
     advance = progress(len(commits)) if progress else lambda count: None
     outcome = outcome_of_commits(git, commits, policy, use_workers=use_workers, advance=advance)
     advance(len(commits))  # whatever was not yet told
-    _allow_moves_of_known_values(git, outcome, policy)
     if revisions is None:
         outcome.add(run_checks(tag_changes(git, all_tags(git)), policy))
+    apply_baseline(outcome, policy, git)
+    _allow_moves_of_known_values(git, outcome, policy)
     return outcome
 
 

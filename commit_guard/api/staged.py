@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import partial
 
 from commit_guard.api import trust
@@ -10,9 +9,11 @@ from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.git.base import Base
+from commit_guard.git.blobs import Blobs
 from commit_guard.git.changes import identities
+from commit_guard.git.contents import contents_of
 from commit_guard.git.index import IndexDiff
-from commit_guard.git.repository import Repository
+from commit_guard.git.repository import Repository, folder_of
 from commit_guard.git.run import Git
 
 TYPE_CHECKING = False
@@ -22,13 +23,15 @@ if TYPE_CHECKING:
     from commit_guard.api.trust import Path
     from commit_guard.core.finding import Outcome
     from commit_guard.core.policy import Policy
+    from commit_guard.git.listing import ListedFile
+    from commit_guard.git.repository import Repo
 
-# With fewer new files than this for each, starting workers costs more than they save.
-FILES_PER_WORKER = 400
+# A commit of fewer files is not even measured for workers.
+FEWEST_FILES_TO_SHARE = 16
 
 
 def check_staged(
-    repo: Path = ".",
+    repo: Repo = ".",
     *,
     config: Path | None = None,
     also_merging: Sequence[str] = (),
@@ -37,10 +40,10 @@ def check_staged(
     """Check what is staged in `repo`, and the author and committer that git would record.
 
     `config` is a further policy file. `also_merging` names the parents of a merge that git has not
-    yet recorded. `use_workers` shares very many new files among processes.
+    yet recorded. `use_workers` shares a large commit among processes.
     Raises GuardError if the check cannot be made.
     """
-    git = Git(os.fspath(repo))
+    git = Git(folder_of(repo))
     variables = git.start("var", "-l")
     try:
         repository = Repository(git)
@@ -52,41 +55,44 @@ def check_staged(
     theirs = also_merging or repository.merge_heads()
     parents = [repository.head or repository.empty_tree, *theirs]
     policy = trust.for_person(repository.top, config)
-    difference = IndexDiff(git, parents)
+    files = IndexDiff(git, parents).files()
     change = Change(
         author=author, committer=committer, is_merge=bool(theirs), base=Base(git, parents)
     )
-    most_workers = difference.new_file_count() // FILES_PER_WORKER
-    if use_workers and most_workers > 1:
-        return _check_in_workers(git, parents, change, policy, most_workers)
-    change.contents = difference.contents()
-    return run_checks([change], policy)
+    if use_workers and len(files) >= FEWEST_FILES_TO_SHARE:
+        outcome = _check_large_commit(git, files, change, policy)
+    else:
+        outcome = run_checks(_share(git, files, change), policy)
+    if outcome.reported():
+        from commit_guard.api.advice import fit_advice
 
-
-def _check_in_workers(
-    git: Git, parents: list[str], change: Change, policy: Policy, most: int
-) -> Outcome:
-    from commit_guard.api.workers import check_in_workers, worker_count
-
-    count = worker_count(most)
-    shares = [partial(_share, git, parents, change, number, count) for number in range(count)]
-    outcome = check_in_workers(shares, policy)
-    for findings in outcome.lists():
-        findings.sort(key=lambda finding: (finding.path is None, finding.path or ""))
+        fit_advice(outcome.reported(), repository.top, policy)
     return outcome
 
 
-def _share(git: Git, parents: list[str], change: Change, number: int, count: int) -> list[Change]:
-    """Only the first has the identities."""
-    share = Change(is_merge=change.is_merge, base=change.base) if number else change
-    share.contents = IndexDiff(git, parents).contents(number, count)
-    return [share]
+def _check_large_commit(
+    git: Git, files: list[ListedFile], change: Change, policy: Policy
+) -> Outcome:
+    from commit_guard.api.workers import check_shares, deal_files
+
+    with Blobs(git) as blobs:
+        names = [file.new for file in files if file.new and file.ids_to_read()]
+        sizes = dict(zip(names, blobs.sizes(names), strict=True))
+    first, *others = deal_files(files, [sizes.get(file.new or "", 0) for file in files])
+    without_identities = Change(is_merge=change.is_merge, base=change.base)
+    shares = [partial(_share, git, hand, without_identities) for hand in others]
+    return check_shares([partial(_share, git, first, change), *shares], policy)
+
+
+def _share(git: Git, files: list[ListedFile], change: Change) -> list[Change]:
+    change.contents = contents_of(git, files)
+    return [change]
 
 
 def check_message(
     text: str,
     *,
-    repo: Path = ".",
+    repo: Repo = ".",
     config: Path | None = None,
     author: str | None = None,
     committer: str | None = None,
@@ -100,4 +106,4 @@ def check_message(
     change = Change(
         message=text, author=author, committer=committer, by_agent=by_agent, is_merge=is_merge
     )
-    return run_checks([change], trust.for_person(repo, config))
+    return run_checks([change], trust.for_person(folder_of(repo), config))

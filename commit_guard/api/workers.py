@@ -1,28 +1,40 @@
-"""Sharing a long history or a large commit among processes. Each streams from a git of its own."""
+"""Sharing a long history or many files among processes, if there is enough work to pay for them."""
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
-from typing import cast
+from functools import partial
+from itertools import accumulate
 
 from commit_guard.checks import run_checks
-from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.finding import Outcome
 from commit_guard.core.found_values import FoundValues
-from commit_guard.core.policy import Policy
 
-# What one worker checks. It is called in that worker, and must survive pickling.
-Share = Callable[[], Iterable[Change]]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from multiprocessing.connection import Connection
+    from typing import TypeVar
+
+    from commit_guard.core.change import Change
+    from commit_guard.core.finding import Outcome
+    from commit_guard.core.policy import Policy
+
+    Item = TypeVar("Item")
+    # What one worker checks. It is called in that worker, and must survive pickling.
+    Share = Callable[[], Iterable[Change]]
 
 MOST_WORKERS = 16
+BYTES_PER_WORKER = 1 << 20
+# Beside its content, each file costs about as much as this many bytes.
+BYTES_PER_FILE = 2000
+# Neighbouring files are alike, so each worker takes several turns to even the load out.
+TURNS_PER_WORKER = 16
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 CHANGES_PER_REPORT = 32
 _ENVIRONMENT_LOCK = threading.Lock()
@@ -30,20 +42,53 @@ _ENVIRONMENT_LOCK = threading.Lock()
 
 def worker_count(most: int) -> int:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, MOST_WORKERS, most)
+    return max(1, min(cores, MOST_WORKERS, most))
+
+
+def deal_files(files: Sequence[Item], sizes: Sequence[int]) -> list[list[Item]]:
+    """The files of each worker, of which there is at least one."""
+    costs = [size + BYTES_PER_FILE for size in sizes]
+    count = worker_count(min(len(files), sum(costs) // BYTES_PER_WORKER))
+    hands: list[list[Item]] = [[] for _ in range(count)]
+    loads = [0] * count
+    turn_cost = sum(costs) // (count * TURNS_PER_WORKER)
+    worker = turn_end = 0
+    for file, cost, dealt in zip(files, costs, accumulate(costs), strict=True):
+        if dealt > turn_end:
+            worker, turn_end = loads.index(min(loads)), dealt + turn_cost
+        hands[worker].append(file)
+        loads[worker] += cost
+    return hands
+
+
+def check_shares(shares: Sequence[Share], policy: Policy, *, whole_files: bool = False) -> Outcome:
+    """The findings come in the order of their paths, as they do from a single process."""
+    if len(shares) == 1:
+        return run_checks(shares[0](), policy, whole_files=whole_files)
+    outcome = check_in_workers(shares, policy, whole_files=whole_files)
+    for findings in outcome.lists():
+        findings.sort(key=lambda finding: (finding.path is None, finding.path or ""))
+    return outcome
 
 
 def check_in_workers(
-    shares: Sequence[Share], policy: Policy, advance: Callable[[int], object] = lambda count: None
+    shares: Sequence[Share],
+    policy: Policy,
+    advance: Callable[[int], object] = lambda count: None,
+    *,
+    whole_files: bool = False,
 ) -> Outcome:
     """`advance` is told of each further number of changes that have been read."""
+    import multiprocessing  # it takes a quarter of the time of a usual commit
+
     context = multiprocessing.get_context(START_METHOD)
+    check = partial(run_checks, policy=policy, whole_files=whole_files)
     workers, readers = [], []
     try:
         for share in shares:
             reader, writer = context.Pipe(duplex=False)
             worker = context.Process(  # type: ignore[attr-defined]
-                target=_work, args=(share, policy, reader, writer)
+                target=_work, args=(share, check, reader, writer)
             )
             with _safe_import_path():
                 worker.start()
@@ -72,14 +117,19 @@ def _safe_import_path() -> Iterator[None]:
                 os.environ["PYTHONSAFEPATH"] = before
 
 
-def _work(share: Share, policy: Policy, reader: Connection, writer: Connection) -> None:
+def _work(
+    share: Share,
+    check: Callable[[Iterable[Change]], Outcome],
+    reader: Connection,
+    writer: Connection,
+) -> None:
     """Send counts of changes read, and then the Outcome with its values, or else an error."""
     reader.close()  # so that sending fails, and ends this process, once the parent is gone
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     result: tuple[Outcome, list[str]] | GuardError
     try:
         with FoundValues() as found:
-            result = run_checks(_reporting_progress(share(), writer), policy), found.values()
+            result = check(_reporting_progress(share(), writer)), found.values()
     except GuardError as error:
         result = error
     except Exception as error:
@@ -96,9 +146,12 @@ def _reporting_progress(changes: Iterable[Change], writer: Connection) -> Iterat
 
 
 def _collect(readers: list[Connection], advance: Callable[[int], object]) -> Outcome:
+    from multiprocessing.connection import wait
+
     outcome, found = Outcome(), FoundValues()
     while readers:
-        for reader in cast(list[Connection], wait(readers)):
+        ready = wait(readers)
+        for reader in [each for each in readers if each in ready]:
             try:
                 message = reader.recv()
             except (EOFError, OSError):

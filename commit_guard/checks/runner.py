@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 from commit_guard.core.change import DELETED, Hunk
-from commit_guard.core.finding import ALLOW_COMMENT, Outcome
+from commit_guard.core.finding import ALLOW_COMMENT, KNOWN_SECRET, Outcome
 from commit_guard.core.found_values import FoundValues
 
 TYPE_CHECKING = False
@@ -26,6 +26,7 @@ class Runner:
         self.policy = policy
         self.whole_files = whole_files
         self.outcome = Outcome()
+        self.outcome.help = policy.value("help")
         classes = [import_module(f"commit_guard.checks.{name}").CHECK for name in modules]
         checks: list[Check] = [check_class(policy) for check_class in classes]
         if policy.value("levels"):
@@ -57,6 +58,8 @@ class Runner:
 
             found = strictest_of_twins(found, self.policy.machine)
         for check, finding in found:
+            if finding.rule == KNOWN_SECRET:  # its hash could be used to test guesses
+                finding.fingerprint = None
             self._list_for(check, finding).append(finding)
         return self.outcome
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import Protocol
 
     class Base(Protocol):
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
             self, texts: set[bytes], copies: list[File]
         ) -> Iterator[File | Hunk]:
             """Its files that have one of the texts, or that `copies` were made from."""
+
+        @property
+        def paths(self) -> list[str]:
+            """The path of each of its files."""
 
 
 ADDED, MODIFIED, RENAMED, DELETED = "added", "modified", "renamed", "deleted"
@@ -25,9 +29,10 @@ class File:
 
     `previous` is the version that it replaces, perhaps under another path.
     `has_new_content` is false for a deletion, a plain rename and a change of mode.
+    `why_unread` is set if the content is stored elsewhere, and its hunks only point to it.
     """
 
-    __slots__ = ("path", "status", "previous", "has_new_content")
+    __slots__ = ("path", "status", "previous", "has_new_content", "why_unread")
 
     def __init__(
         self,
@@ -41,6 +46,7 @@ class File:
         self.status = status
         self.previous = previous
         self.has_new_content = has_new_content
+        self.why_unread: str | None = None
 
     def size(self) -> int:
         """In bytes. A deleted file's is 0."""
@@ -52,26 +58,39 @@ class File:
 
 
 class Hunk:
-    """Consecutive lines of a file as it will be: added ones, and a few old ones as context.
+    """A file as it will be, or one of the overlapping pieces of a large file.
 
     `text` is raw bytes, split into lines on newline only, and `line` numbers the first of them.
-    `added` holds the numbers of the lines that count. `removed` is the text that they replace.
+    `added` holds the numbers of the lines that count, and `added_spans` their places in `text`,
+    if an older version has the others. `replaced` is that version from its first edit to its last.
+    `next_start` is the place in `text` where the file's next piece starts, and 0 in the last.
     """
 
-    __slots__ = ("path", "line", "text", "added", "removed")
+    __slots__ = ("path", "line", "text", "added", "added_spans", "replaced", "next_start")
 
     def __init__(
-        self, path: str, line: int, text: bytes, added: list[range], removed: bytes = b""
+        self, path: str, line: int, text: bytes, added: list[range], replaced: bytes = b""
     ) -> None:
         self.path = path
         self.line = line
         self.text = text
         self.added = added
-        self.removed = removed
+        self.added_spans: list[tuple[int, int]] | None = None
+        self.replaced = replaced
+        self.next_start = 0
+
+    @property
+    def removed(self) -> bytes:
+        """The older version's lines that are gone."""
+        kept = set(self.text.split(b"\n")) if self.replaced else ()
+        return b"\n".join(line for line in self.replaced.split(b"\n") if line not in kept)
 
     def adds(self, first: int, last: int) -> bool:
         """Whether any line from `first` to `last`, inclusive, is added."""
-        return any(lines.start <= last and first < lines.stop for lines in self.added)
+        from bisect import bisect_right
+
+        next_added = bisect_right(self.added, first, key=lambda lines: lines.stop)
+        return next_added < len(self.added) and self.added[next_added].start <= last
 
 
 class Change:
@@ -80,6 +99,7 @@ class Change:
 
     Identities are `Name <address>`. `message_name` is what reports call the message.
     `is_message_known` is false if a part of it is worked out only when the command runs.
+    `names` are other names that it publishes, each by what reports call it, as "branch name".
     `by_agent` is true only if an agent is known to be making this commit now.
     """
 
@@ -90,6 +110,7 @@ class Change:
         "is_message_known",
         "author",
         "committer",
+        "names",
         "commit",
         "is_merge",
         "by_agent",
@@ -105,6 +126,7 @@ class Change:
         is_message_known: bool = True,
         author: str | None = None,
         committer: str | None = None,
+        names: Mapping[str, str] | None = None,
         commit: str | None = None,
         is_merge: bool = False,
         by_agent: bool = False,
@@ -116,6 +138,7 @@ class Change:
         self.is_message_known = is_message_known
         self.author = author
         self.committer = committer
+        self.names = names or {}
         self.commit = commit
         self.is_merge = is_merge
         self.by_agent = by_agent

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
-from commit_guard.core.change import ADDED
-from commit_guard.git.blobs import Blobs, StoredFile
+from commit_guard.core.change import ADDED, File
+from commit_guard.git.contents import StoredFile, contents_of
+from commit_guard.git.listing import ListedFile
 from commit_guard.git.revisions import describe_each
 from commit_guard.git.run import Git, GitError
 
@@ -13,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterator, Sequence
 
-    from commit_guard.core.change import File, Hunk
+    from commit_guard.core.change import Hunk
 
 # Git searches for each text in turn, so with more than this it is faster to read every file.
 MOST_SEARCHED_TEXTS = 60
@@ -28,6 +30,10 @@ class Base:
 
     def revisions(self) -> Sequence[str]:
         return self._revisions
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return [path for revision in self.revisions() for path in tree_files(self.git, revision)]
 
     def files_that_may_hold(self, texts: set[bytes], copies: list[File]) -> Iterator[File | Hunk]:
         """Its files that have one of the texts, or that `copies` were made from."""
@@ -87,7 +93,7 @@ def tree_files(git: Git, revision: str) -> dict[str, str]:
 
 def stored_contents(git: Git, files: dict[str, str], status: str = ADDED) -> Iterator[File | Hunk]:
     """These files whole, as if every line were added."""
-    with Blobs(git) as blobs:
-        yield from blobs.contents(
-            [(StoredFile(blobs, name, path, status), ()) for path, name in files.items()]
-        )
+    for item in contents_of(git, [ListedFile(path, name, []) for path, name in files.items()]):
+        if isinstance(item, File):
+            item.status = status
+        yield item

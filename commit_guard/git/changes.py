@@ -4,35 +4,40 @@ from __future__ import annotations
 
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
-from commit_guard.git.blobs import Blobs
-from commit_guard.git.patch import (
-    FIELD_MARK,
-    PATCH_OPTIONS,
-    PATCH_SETTINGS,
-    UNREADABLE_PATCH,
-    PatchReader,
+from commit_guard.git.contents import ContentReader, contents_of
+from commit_guard.git.listing import (
+    RAW_OPTIONS,
+    UNREADABLE_LISTING,
+    fields_of,
+    listed_file,
+    listed_files,
 )
 from commit_guard.git.revisions import as_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from commit_guard.core.change import Base, File, Hunk
+    from commit_guard.git.listing import ListedFile
     from commit_guard.git.run import Git
 
-COMMIT_FORMAT = "%x00%H %P%x00%an <%ae>%x00%cn <%ce>%x00%B%x00"
+    # A Change that has no contents yet, and its files.
+    ListedCommit = tuple[Change, list[ListedFile]]
+
+COMMIT_FORMAT = "%H %P%x00%an <%ae>%x00%cn <%ce>%x00%B"
+# A long history is read in rounds of so many commits and files, which bounds our memory.
+ROUND_SIZE = 10_000
+
+
+def diff_between(git: Git, older: str, newer: str) -> Iterator[File | Hunk]:
+    """What one commit or tree adds to another."""
+    process = git.start("diff-tree", *RAW_OPTIONS, "--find-renames", older, newer, "--")
+    yield from contents_of(git, listed_files(process.chunks()))
 
 
 def diff_contents(git: Git, revision: str, command: str, *arguments: str) -> Iterator[File | Hunk]:
-    """Start a plumbing diff now, and read it later. `revision` is its newer side."""
-    process = git.start(*PATCH_SETTINGS, command, *PATCH_OPTIONS, *arguments)
-    return _read_patch(git, PatchReader(process.chunks()), revision)
-
-
-def _read_patch(git: Git, reader: PatchReader, revision: str) -> Iterator[File | Hunk]:
-    with Blobs(git) as blobs:
-        yield from reader.contents(blobs, revision)
+    return diff_between(git, *arguments[:2])
 
 
 def list_commits(git: Git, revisions: Sequence[str]) -> list[str]:
@@ -40,53 +45,83 @@ def list_commits(git: Git, revisions: Sequence[str]) -> list[str]:
     return git.text("rev-list", "--topo-order", "--reverse", *revisions, "--").split()
 
 
-def commit_changes(
-    git: Git, commits: Sequence[str], *diff_options: str, base: Base | None = None
-) -> Iterator[Change]:
-    """One Change for each of these full commit ids, all from one process."""
+def commit_changes(git: Git, commits: Sequence[str], base: Base | None = None) -> Iterator[Change]:
+    """One Change for each of these full commit ids."""
+    return with_contents(git, listed_commits(git, commits, "--find-renames"), base)
+
+
+def listed_commits(git: Git, commits: Sequence[str], renames: str) -> Iterator[ListedCommit]:
+    """Git starts at once. `renames` is its option for whether to look for them."""
     process = git.start(
-        *PATCH_SETTINGS,
         "diff-tree",
         "--stdin",
         "--root",
         "--always",  # an empty commit still has a message
-        "--cc",  # what a merge itself adds
+        "-c",  # of a merge, the files that differ from every parent
         "--encoding=UTF-8",
         f"--format={COMMIT_FORMAT}",
-        *PATCH_OPTIONS,
-        *diff_options,
+        *RAW_OPTIONS,
+        renames,
         stdin=as_lines(commits),
     )
-    return _read_commits(git, PatchReader(process.chunks()), len(commits), base)
+    return read_listing(fields_of(process.chunks()), len(commits))
 
 
-def _read_commits(
-    git: Git, reader: PatchReader, expected: int, base: Base | None = None
-) -> Iterator[Change]:
+def read_listing(fields: Iterator[bytes], expected: int) -> Iterator[ListedCommit]:
+    """The commits in the output of `git diff-tree`, which must have `expected` of them."""
+    commit: ListedCommit | None = None
     count = 0
-    with Blobs(git) as blobs:
-        while reader.peek():
-            _, ids, author, committer, message = (
-                reader.read_to(FIELD_MARK).decode(errors="replace") for _ in range(5)
-            )
-            if not ids.strip():
-                raise GuardError(UNREADABLE_PATCH)
-            commit, *parents = ids.split()
-            contents = reader.contents(blobs, commit)
-            yield Change(
-                contents,
-                message=message,
-                author=author,
-                committer=committer,
-                commit=commit,
-                is_merge=len(parents) > 1,
-                base=base,
-            )
-            for _ in contents:  # whatever the caller left unread
-                pass
+    for field in fields:
+        if commit and field.startswith((b":", b"\n:")):
+            commit[1].append(listed_file(field, fields))
+        elif field.strip():
+            if commit:
+                yield commit
+            commit = _change_without_contents(field, fields), []
             count += 1
     if count != expected:
         raise GuardError(f"git showed {count} of {expected} commits. Run `git fsck`.")
+    if commit:
+        yield commit
+
+
+def _change_without_contents(ids: bytes, fields: Iterator[bytes]) -> Change:
+    try:
+        commit, *parents = ids.decode().split()
+        author, committer, message = [next(fields).decode(errors="replace") for _ in range(3)]
+    except (ValueError, StopIteration):
+        raise GuardError(UNREADABLE_LISTING) from None
+    return Change(
+        message=message,
+        author=author,
+        committer=committer,
+        commit=commit,
+        is_merge=len(parents) > 1,
+    )
+
+
+def with_contents(git: Git, commits: Iterable[ListedCommit], base: Base | None) -> Iterator[Change]:
+    for group in _rounds(commits):
+        reader = ContentReader(git, [file for _, files in group for file in files])
+        with reader.blobs:
+            for change, files in group:
+                change.contents = contents = reader.contents(files)
+                change.base = base
+                yield change
+                for _ in contents:  # whatever the caller left unread
+                    pass
+
+
+def _rounds(commits: Iterable[ListedCommit]) -> Iterator[list[ListedCommit]]:
+    group: list[ListedCommit] = []
+    size = 0
+    for commit in commits:
+        group.append(commit)
+        size += 1 + len(commit[1])
+        if size >= ROUND_SIZE:
+            yield group
+            group, size = [], 0
+    yield group
 
 
 def identities(variables: bytes) -> tuple[str | None, str | None]:

@@ -6,10 +6,9 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from commit_guard.git.listing import ABSENT_MODE, SUBMODULE_MODE
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.run import Git
-
-ABSENT_MODE, SUBMODULE_MODE = b"000000", b"160000"
 
 
 class Entry(NamedTuple):

@@ -8,12 +8,28 @@ from commit_guard.git.run import GitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import TypeAlias
+
+    import git as gitpython
+
     from commit_guard.git.run import Git
+
+    # What the Python API takes as `repo`.
+    Repo: TypeAlias = str | os.PathLike[str] | gitpython.Repo
 
 EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 }
+
+
+def folder_of(repo: Repo) -> str:
+    """The folder of a path, or of GitPython's Repo, which is known here without importing it."""
+    if isinstance(repo, str | os.PathLike):
+        return os.fspath(repo)
+    if not hasattr(repo, "working_dir"):
+        raise TypeError(f"repo must be a path or a git.Repo, not {type(repo).__name__}")
+    return os.fspath(repo.working_dir)
 
 
 class Repository:

@@ -8,8 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-LONGEST_PREFIX = 8
-
 
 class Stream:
     def __init__(self, chunks: Iterator[bytes]) -> None:
@@ -20,14 +18,8 @@ class Stream:
     def peek(self) -> bytes:
         """The next byte, or nothing at the end."""
         if self.at == len(self.buffer):
-            self.fill()
+            self._fill()
         return self.buffer[self.at : self.at + 1]
-
-    def starts_with(self, prefixes: tuple[bytes, ...]) -> bool:
-        """Whether the unread output starts with one of these."""
-        while len(self.buffer) - self.at < LONGEST_PREFIX and self.fill():
-            pass
-        return self.buffer.startswith(prefixes, self.at)
 
     def read_to(self, separator: bytes) -> bytes:
         """Read through the next `separator`, one byte, and return what came before it."""
@@ -35,7 +27,7 @@ class Stream:
         while (end := self.buffer.find(separator, self.at)) < 0:
             parts.append(self.buffer[self.at :])
             self.at = len(self.buffer)
-            if not self.fill():
+            if not self._fill():
                 return b"".join(parts)
         last, self.at = self.buffer[self.at : end], end + 1
         return b"".join([*parts, last]) if parts else last
@@ -50,7 +42,7 @@ class Stream:
             size -= len(block)
             yield block
 
-    def fill(self) -> bool:
+    def _fill(self) -> bool:
         chunk = next(self.chunks, b"")
-        self.buffer, self.at = self.buffer[self.at :] + chunk, 0
+        self.buffer, self.at = chunk, 0
         return bool(chunk)

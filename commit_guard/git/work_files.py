@@ -6,31 +6,40 @@ import os
 from collections.abc import Iterator
 
 from commit_guard.core.errors import GuardError
-from commit_guard.core.paths import work_tree_around
+from commit_guard.core.paths import relative_path, work_tree_around
 from commit_guard.git.run import Git
 
 
-def files_at(path: str) -> Iterator[str]:
-    """The file itself, or those in the folder that git does not ignore."""
-    if not os.path.isdir(path):
-        if not os.path.exists(path):
-            raise GuardError(f"{path} does not exist")
-        yield path
-        return
-    ignored: set[str] = set()
-    for folder, subfolders, names in os.walk(path, onerror=_fail):
-        if folder == path or ".git" in subfolders or ".git" in names:
+def files_at(location: str, top: str) -> Iterator[tuple[str, str]]:
+    """The file itself, or those in the folder that git does not ignore.
+
+    Each is given as its path from `top`, and its location.
+    """
+    if os.path.isdir(location):
+        yield from _files_below(location, top, _ignored_below(location))
+    elif os.path.exists(location):
+        yield relative_path(location, top), location
+    else:
+        raise GuardError(f"{location} does not exist")
+
+
+def _files_below(start: str, top: str, ignored: set[str]) -> Iterator[tuple[str, str]]:
+    folders = [start]
+    while folders:
+        folder = folders.pop()
+        prefix = f"{relative_path(folder, top)}/".removeprefix("./")
+        with os.scandir(folder) as listing:
+            entries = {entry.name: entry for entry in listing}
+        if entries.pop(".git", None) and folder != start:
             ignored |= _ignored_below(folder)
-        subfolders[:] = _kept(folder, subfolders, ignored)
-        for name in _kept(folder, names, ignored):
-            file = os.path.join(folder, name)
+        for name, entry in sorted(entries.items()):
+            if entry.path in ignored:
+                continue
             # Git stores a link, not its target, and a pipe would never end.
-            if os.path.isfile(file) and not os.path.islink(file):
-                yield file
-
-
-def _kept(folder: str, names: list[str], ignored: set[str]) -> list[str]:
-    return sorted(n for n in names if n != ".git" and os.path.join(folder, n) not in ignored)
+            if entry.is_file(follow_symlinks=False):
+                yield prefix + name, entry.path
+            elif entry.is_dir(follow_symlinks=False):
+                folders.append(entry.path)
 
 
 def _ignored_below(folder: str) -> set[str]:
@@ -39,10 +48,6 @@ def _ignored_below(folder: str) -> set[str]:
     options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = (Git(folder).ask("ls-files", *options) or "").split("\0")
     return {os.path.join(folder, os.path.normpath(path)) for path in paths if path}
-
-
-def _fail(error: OSError) -> None:
-    raise error
 
 
 def tracked_paths(git: Git) -> set[str]:

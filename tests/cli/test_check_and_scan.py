@@ -10,12 +10,12 @@ def test_a_pass_says_what_was_checked(repo):
     assert repo.must("commit-guard check") == "commit-guard: no findings in 2 files, 4 lines.\n"
 
 
-def test_a_person_is_told_how_to_allow_and_an_agent_is_not(repo):
+def test_a_person_is_told_how_to_allow_and_an_agent_what_to_ask_for(repo):
     repo.must("echo $LEAK > a && git add a")
     person, agent = repo.run("commit-guard check"), repo.run("commit-guard check", CLAUDECODE="1")
     assert (person.returncode, agent.returncode) == (1, 1)
     assert "commit-guard allow " in person.stdout
-    assert "commit-guard allow" not in agent.stdout
+    assert "needs their approval:\n  commit-guard allow " in agent.stdout
     assert TOKEN not in person.stdout + agent.stdout
 
 

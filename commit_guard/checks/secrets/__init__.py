@@ -1,30 +1,32 @@
-"""The secret check. engine.py finds secrets in bytes, and findings.py reports the new ones."""
+"""The secret check: it gives the engine all that a change publishes, and reports what is new."""
 
 from __future__ import annotations
 
 from commit_guard.checks.check import Check
-from commit_guard.checks.secrets.archives import NOT_READ, is_archive
+from commit_guard.checks.secrets import archives, names
 from commit_guard.checks.secrets.engine import GUESSING_RULES, Engine, Scan, engine_for
 from commit_guard.checks.secrets.finders.private_keys import is_key_store
 from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core import found_values
-from commit_guard.core.change import Change, File, Hunk
+from commit_guard.core.change import DELETED, Change, File, Hunk
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import FILE, Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from commit_guard.checks.secrets.reporting.findings import Reporter
-    from commit_guard.core.finding import Finding
     from commit_guard.core.policy import Policy
 
+LFS_NOT_READ = "lfs-not-read"
+LFS_REMEDY = "To have it checked, fetch it with `git lfs fetch --all`, and run the check again."
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 
 
 class Secrets(Check):
     name = "secrets"
-    rules_that_warn = (NOT_READ,)
+    rules_that_warn = (archives.NOT_READ, LFS_NOT_READ)
 
     def __init__(self, policy: Policy) -> None:
         super().__init__(policy)
@@ -34,13 +36,18 @@ class Secrets(Check):
             if mistake := misspelt_rule(policy):
                 raise GuardError(mistake)
         self._engine = engine_for(policy)
+        self._clean_names: set[str] = set()  # a history has the same few people again and again
+        self._started_reporter: Reporter | None = None
         self._change = Change()
-        self._file: File | None = None
-        self._is_first_hunk = False
+        self._start_file(None)
+
+    def _start_file(self, file: File | None) -> None:
+        self._file = file
+        self._is_first_hunk = True
+        self._previous_piece: Hunk | None = None
         self._key_store: str | None = None  # the last one's path: it is reported once
         # The fingerprints found in the file, if it is an archive.
         self._in_archive: set[str | None] | None = None
-        self._started_reporter: Reporter | None = None
 
     def has_rule(self, rule: str) -> bool:
         from commit_guard.checks.secrets.catalogue import catalogue
@@ -50,19 +57,53 @@ class Secrets(Check):
     def check_commit(self, change: Change) -> Iterator[Finding]:
         self._change = change
         self._start_file(None)
+        for part, name, remedy in names.names_of(change):
+            if name not in self._clean_names:
+                findings = self._check_name(part, name, remedy)
+                yield from findings
+                if not findings:
+                    self._clean_names.add(name)
         if change.message:
-            for scan in _scans_with_results(
-                self._engine, change.message.encode(errors="replace"), ""
-            ):
-                yield from self._reporter().in_message(change.message_name, scan)
+            message = change.message.encode(errors="replace")
+            for scan in _scans_with_results(self._engine, message, ""):
+                yield from self._reporter().in_message(change.message_name, scan, change.base)
 
-    def check_file(self, file: File) -> tuple[()]:
+    def check_file(self, file: File) -> Iterator[Finding]:
         self._start_file(file)
-        return ()
+        has_new_name = not file.previous or file.previous.path != file.path
+        if has_new_name and file.status != DELETED:
+            yield from self._check_path(file.path)
+        if file.why_unread and LFS_NOT_READ not in self.policy.secrets["disable"]:
+            excerpt = f"Not read: {file.why_unread}"
+            yield Finding(FILE, LFS_NOT_READ, path=file.path, excerpt=excerpt, remedy=LFS_REMEDY)
+
+    def _check_name(self, part: str, name: str, remedy: str) -> list[Finding]:
+        scan = names.scan_name(self._engine, name)
+        findings = list(self._reporter().in_message(part, scan)) if scan.secrets else []
+        for finding in findings:
+            finding.remedy, finding.line, finding.end_line = remedy, None, None
+        return findings
+
+    def _check_path(self, path: str) -> list[Finding]:
+        findings = self._check_name("", path, names.RENAME)
+        base = self._change.base
+        if findings and base:
+            from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
+
+            # A new file in a folder that is named after a token publishes nothing new.
+            shared = set(path.split("/"))
+            old_paths = [old for old in base.paths if not shared.isdisjoint(old.split("/"))]
+            old = {each.identity for each in self._check_name("", "\n".join(old_paths), "")}
+            for finding in findings:
+                if finding.identity in old:
+                    finding.allowed_by = ALREADY_COMMITTED
+        for finding in findings:
+            finding.path, finding.part = path, None
+        return findings
 
     def check_hunk(self, hunk: Hunk) -> Iterator[Finding]:
-        if self._is_first_hunk and self._file and is_archive(self._file, hunk):
-            yield from self._check_archive(self._file)
+        if self._file and self._in_archive is None:
+            yield from self._check_if_archive(self._file, hunk)
         self._is_first_hunk = False
         if self._in_archive is None:
             yield from self._check_text(hunk)
@@ -72,23 +113,35 @@ class Secrets(Check):
             if finding.fingerprint not in self._in_archive and finding.rule not in GUESSING_RULES:
                 yield finding
 
-    def _start_file(self, file: File | None) -> None:
-        self._file, self._is_first_hunk = file, True
-        self._key_store = self._in_archive = None
-
-    def _check_archive(self, file: File) -> Iterator[Finding]:
+    def _check_if_archive(self, file: File, hunk: Hunk) -> Iterator[Finding]:
+        text, is_last = hunk.text, not hunk.next_start
+        is_known_by_start = self._is_first_hunk and archives.starts_archive(hunk.path, text)
+        if not (is_known_by_start or (is_last and archives.ends_as_zip(text))):
+            return
         from commit_guard.checks.secrets.archives.findings import findings_in
+        from commit_guard.checks.secrets.archives.reader import Archive
 
         def mask(name: str) -> str:
             return mask_secrets(name, self.policy, guess=False)
 
+        blocks = iter([text]) if self._is_first_hunk and is_last else file.blocks()
+        archive = Archive(file.path, blocks, None if is_known_by_start else archives.ZIP)
         self._in_archive = {None}
-        for finding in findings_in(file, self._check_text, mask):
+        for finding in findings_in(archive, self._check_text, mask):
             self._in_archive.add(finding.fingerprint)
             if finding.rule not in self.policy.secrets["disable"]:
                 yield finding
+        for finding in self._check_name("", "\n".join(archive.names), archives.RENAME):
+            self._in_archive.add(finding.fingerprint)
+            finding.path, finding.part = file.path, None
+            yield finding
 
     def _check_text(self, hunk: Hunk) -> Iterator[Finding]:
+        if self._previous_piece and self._previous_piece.path == hunk.path:
+            from commit_guard.checks.secrets.headings import with_heading
+
+            hunk = with_heading(hunk, self._previous_piece)
+        self._previous_piece = hunk if hunk.next_start and b"\0" not in hunk.text else None
         if not hunk.added or hunk.path == self._key_store:
             return
         if is_key_store(hunk.path, hunk.text) and "key-store" not in self.policy.secrets["disable"]:

@@ -6,11 +6,38 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
     Search = Callable[[bytes], Iterable[tuple[int, int, int]]]
 
 _SLICE = 1 << 18  # bounds the memory that a text made of keywords takes
+
+
+class KeywordGroups:
+    """Keywords by the number of their group. Case does not matter."""
+
+    def __init__(self, groups: Mapping[int, Sequence[str]]) -> None:
+        self._owners = [number for number, keywords in groups.items() for _ in keywords]
+        self._prefilter = Prefilter(
+            keyword.encode().lower() for keywords in groups.values() for keyword in keywords
+        )
+
+    def places(
+        self, lower: bytes, windows: Sequence[tuple[int, int]] | None = None
+    ) -> dict[int, list[int]]:
+        """Where each group's keywords start, in order: in the whole text, or in these spans."""
+        owners = self._owners
+        places: dict[int, list[int]] = {}
+        for start, end in windows or [(0, len(lower))]:
+            # Some keywords start with a line break, and the first line has none before it.
+            window = lower[start - 1 : end] if start else b"\n" + lower[:end]
+            for index, place, _ in self._prefilter.hits(window):
+                places.setdefault(owners[index], []).append(start + place - 1)
+        for starts in places.values():
+            starts.sort()
+            for number in range(starts.count(-1) if starts[0] < 0 else 0):
+                starts[number] = 0
+        return places
 
 
 class Prefilter:
@@ -28,6 +55,21 @@ class Prefilter:
             for index, start, end in self._search(text[offset : offset + _SLICE + self._overlap]):
                 if start < _SLICE:
                     yield index, offset + start, offset + end
+
+
+def quick_search(keywords: list[bytes]) -> Callable[[bytes], list[tuple[int, int]]]:
+    """A search for the spans of a few keywords, which skips a hit that overlaps an earlier one.
+
+    That lets ahocorasick-rs use vector instructions, which are twenty times as fast.
+    """
+    search: Search
+    try:
+        from ahocorasick_rs import BytesAhoCorasick, MatchKind
+    except ImportError:
+        search = Prefilter(keywords).hits
+    else:
+        search = BytesAhoCorasick(keywords, MatchKind.LeftmostFirst).find_matches_as_indexes
+    return lambda text: [(start, end) for _, start, end in search(text)]
 
 
 def _fastest_search(keywords: list[bytes]) -> Search:

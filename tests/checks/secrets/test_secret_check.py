@@ -112,7 +112,7 @@ def test_an_old_secret_may_be_indented_but_not_replaced():
     assert edit(f"{LEAK}\n", (10, 10), removed=github_token(1)) == [("github-token", 10)]
     assert edit(f"pwd={PASSWORD}\n", (10, 10), removed=f"pwd={PASSWORD}x\n") != []
     assert edit(f"pwd={PASSWORD}\n", (10, 10), removed=f"x{PASSWORD}\n") != []
-    assert edit(pem().replace("\n", "\n  "), (10, 40), removed=pem()) == []
+    assert edit("  " + pem().replace("\n", "\n  "), (10, 40), removed=pem()) == []
 
 
 def test_a_rotated_key_blocks_and_a_rotated_certificate_passes():

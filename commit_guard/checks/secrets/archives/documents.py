@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 from functools import cache
+from zipfile import ZipInfo
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from zipfile import ZipInfo
+# A file's name in its archive, a suffix for what it was made into, and its content.
+Member = tuple[str, str, Iterator[bytes]]
 
 LARGEST_PART = 8 << 20  # a larger one is streamed as the XML that it is
 
@@ -17,6 +17,10 @@ _SHEET = r"xl/worksheets/[^/]+\.xml"
 _PROSE = r"(?:word/(?:document|comments|(?:head|foot)er|\w+notes)|ppt/\w*[sS]lides/\w+)\d*\.xml"
 _OPEN_DOCUMENT = "content.xml"
 _TAG = rb"<(/?)(?:\w++:)?([\w-]*+)[^<>]*+>"
+# Under Track Changes, Word keeps the text that was deleted or moved away beside the new text.
+_DELETED, _INSERTED = (b"del", b"moveFrom"), (b"ins", b"moveTo")
+# OpenDocument puts the author and the date of a comment or a deletion just before its text.
+_LINE_ENDS = (b"p", b"h", b"creator", b"date")
 _ENTITIES = (
     (b"&lt;", b"<"),
     (b"&gt;", b">"),
@@ -26,13 +30,8 @@ _ENTITIES = (
 )
 
 
-def as_text(
-    members: list[ZipInfo], read: Callable[[ZipInfo], Iterator[bytes]]
-) -> Iterator[tuple[str, str, Iterator[bytes]]]:
-    """Each member's name, a suffix for what it was made into, and its content.
-
-    A document's prose becomes Markdown, and its sheets CSV.
-    """
+def as_text(members: list[ZipInfo], read: Callable[[ZipInfo], Iterator[bytes]]) -> Iterator[Member]:
+    """A document's prose becomes Markdown, and its sheets CSV."""
     small = {member.filename: member for member in members if member.file_size <= LARGEST_PART}
 
     @cache
@@ -50,28 +49,52 @@ def as_text(
         elif re.fullmatch(_SHEET, name):
             yield name, ".csv", converted(member, lambda xml: _rows(xml, strings()))
         elif re.fullmatch(_PROSE, name) or (name == _OPEN_DOCUMENT and "mimetype" in small):
-            yield name, ".md", converted(member, _prose)
+            yield name, ".md", converted(member, _prose_with_deleted_text)
         else:
             yield name, "", read(member)
 
 
-def _prose(xml: bytes) -> bytes:
+def _prose_with_deleted_text(xml: bytes) -> bytes:
+    """The text as it stands, and below it the text as it was before any tracked changes."""
+    now = _prose(xml, before_changes=False)
+    if b"delText" not in xml and b"delInstrText" not in xml and b"moveFrom" not in xml:
+        return now
+    before = _prose(xml, before_changes=True)
+    return now if before == now else now + b"\n\n" + before
+
+
+def _prose(xml: bytes, *, before_changes: bool) -> bytes:
     """A line for each paragraph, and for each row of a table."""
-    in_row = False
+    parts: list[bytes] = []
+    in_row = is_deleted = is_inserted = False
+    done = 0
+    for tag in re.finditer(_TAG, xml):
+        # What one person inserted and another deleted is shown with the older text.
+        is_shown = (is_deleted or not is_inserted) if before_changes else not is_deleted
+        if is_shown:
+            parts.append(xml[done : tag.start()])
+        done, name = tag.end(), tag[2]
+        is_open = not tag[1] and not tag[0].endswith(b"/>")
+        if name in _DELETED:
+            is_deleted = is_open
+            if is_inserted and before_changes:
+                parts.append(b" ")
+        elif name in _INSERTED:
+            is_inserted = is_open
+        elif name in (b"tr", b"table-row"):
+            in_row = is_open
+            parts.append(b"| " if in_row else b"\n")
+        else:
+            parts.append(_text_for_tag(name, is_end=bool(tag[1]), in_row=in_row))
+    return _unescaped(b"".join([*parts, xml[done:]]))
 
-    def text_for(tag: re.Match[bytes]) -> bytes:
-        nonlocal in_row
-        is_end, name = bool(tag[1]), tag[2]
-        if name in (b"tr", b"table-row"):
-            in_row = not is_end
-            return b"| " if in_row else b"\n"
-        if is_end and name in (b"tc", b"table-cell"):
-            return b"| "
-        if (is_end and name in (b"p", b"h")) or name in (b"br", b"line-break"):
-            return b" " if in_row else b"\n"
-        return b" " if name in (b"tab", b"s", b"fldChar") else b""
 
-    return _unescaped(re.sub(_TAG, text_for, xml))
+def _text_for_tag(name: bytes, *, is_end: bool, in_row: bool) -> bytes:
+    if is_end and name in (b"tc", b"table-cell"):
+        return b"| "
+    if (is_end and name in _LINE_ENDS) or name in (b"br", b"line-break"):
+        return b" " if in_row else b"\n"
+    return b" " if name in (b"tab", b"s", b"fldChar") else b""
 
 
 def _rows(xml: bytes, strings: list[bytes]) -> bytes:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
+
 from commit_guard.checks.secrets.archives import NOT_READ
 from commit_guard.checks.secrets.archives.reader import Archive
+from commit_guard.core.change import Hunk
 from commit_guard.core.finding import FILE, Finding
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from commit_guard.core.change import File, Hunk
 
 MOST_FINDINGS = 10_000
 MOST_NAMED = 3
@@ -19,9 +16,9 @@ NOT_READ_REMEDY = "Make sure that it holds no secret, or commit its files unpack
 
 
 def findings_in(
-    file: File, check: Callable[[Hunk], Iterable[Finding]], mask: Callable[[str], str]
+    archive: Archive, check: Callable[[Hunk], Iterable[Finding]], mask: Callable[[str], str]
 ) -> Iterator[Finding]:
-    archive, path, count = Archive(file), mask(file.path), 0
+    path, count = mask(archive.path), 0
     for name, hunk in archive.hunks():
         for finding in check(hunk):
             place = f"{_shown(mask(name))}, line" if name else "line"

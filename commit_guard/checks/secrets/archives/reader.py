@@ -4,37 +4,43 @@ from __future__ import annotations
 
 import io
 import posixpath
+import sys
+import tarfile
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from itertools import chain
+from typing import Any
+from zipfile import ZIP_BZIP2, ZIP_STORED, ZipFile, ZipInfo
 
-from commit_guard.checks.secrets.archives import BZIP2, GZIP, START_BYTES, TAR, XZ, ZIP, format_of
+from commit_guard.checks.secrets import archives
+from commit_guard.checks.secrets.archives import TAR, ZIP
+from commit_guard.checks.secrets.archives.documents import Member, as_text
+from commit_guard.core.change import Hunk
 from commit_guard.core.errors import GuardError
-from commit_guard.core.hunks import whole_hunks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from tarfile import TarFile, TarInfo
-    from typing import Any
-    from zipfile import ZipFile, ZipInfo
-
-    from commit_guard.core.change import File, Hunk
-
-    Member = tuple[str, str, Iterator[bytes]]  # as `documents.as_text` gives them
+from commit_guard.core.hunks import HUNK_BYTES, whole_hunks
 
 MB = 1 << 20
 MOST_LAYERS = 8
 MOST_MEMBERS = 100_000
 MOST_EXPANDED = 512 * MB
-# So that a small bomb ends soon, it may expand to this, plus so many times its own size.
-ALWAYS_EXPANDED, MOST_RATIO = 32 * MB, 100
+# Real archives seldom expand further than this. One that does is read for only so much longer.
+USUAL_RATIO, SECONDS_PAST_RATIO = 50, 1
 LARGEST_ZIP = 256 * MB  # its index is at its end, so it is held in memory
 LARGEST_TAR_HEADER = 1 << 16
 
-_COMPRESSORS = {GZIP: "gzip", BZIP2: "bz2", XZ: "lzma"}
+# Python may be built without any of these modules.
+_COMPRESSORS = {
+    archives.GZIP: "gzip",
+    archives.BZIP2: "bz2",
+    archives.XZ: "lzma",
+    archives.LZMA: "lzma",
+    archives.ZSTANDARD: "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
+}
 _ENCRYPTED = 1
+_ZIP_ZSTANDARD = 93
 # zipfile expands all the LZMA data that it reads, up to 7,000 times.
 _READ_BYTES = 1 << 13
 
@@ -48,46 +54,69 @@ class Unreadable(Exception):
 
 
 class Archive:
-    """`unread` gains the name and the cause of each part that `hunks` could not read.
+    """`unread` gains the name and the cause of each part that `hunks` could not read, and
+    `names` the name of each file.
 
     A name is the path inside the archive, through any archives in it. The archive's own is empty.
+    `kind` is its format, if its start does not show it.
     """
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, path: str, blocks: Iterator[bytes], kind: str | None = None) -> None:
+        self.path = path
         self.unread: list[tuple[str, str]] = []
-        self._file = file
-        self._stored = self._expanded = self._members = 0
+        self.names: list[str] = []
+        self._blocks = blocks
+        self._kind = kind
+        self._stored = self._expanded = 0
+        self._deadline: float | None = None
 
     def hunks(self) -> Iterator[tuple[str, Hunk]]:
         """Each file's name with each of its hunks, whose own path says what sort of file it is."""
         try:
-            yield from self._read("", self._file.path, self._stored_blocks(), 0)
+            yield from self._read("", self.path, self._stored_blocks(), 0, self._kind)
         except PastLimit as limit:
             self.unread.append(("", f"the rest, because {limit}"))
 
     def _read(
-        self, name: str, path: str, blocks: Iterator[bytes], layer: int
+        self, name: str, path: str, blocks: Iterator[bytes], layer: int, kind: str | None = None
+    ) -> Iterator[tuple[str, Hunk]]:
+        start, blocks = _with_start(blocks)
+        kind = kind or archives.format_of(path, start)
+        if kind:
+            yield from self._unpack(name, path, chain([start], blocks), layer, kind)
+        elif payload := archives.payload_start(start):
+            yield from self._as_text(name, path, iter([start[:payload]]))
+            kind = archives.format_of(path, start[payload:])
+            # The places in a zip file's index may count the script, or may not.
+            archive = start if kind == ZIP else start[payload:]
+            yield from self._read(name, path, chain([archive], blocks), layer + 1, kind)
+        else:
+            yield from self._as_text(name, path, chain([start], blocks))
+            if len(start) < HUNK_BYTES and archives.ends_as_zip(start):
+                yield from self._unpack(name, path, iter([start]), layer, ZIP)
+
+    def _unpack(
+        self, name: str, path: str, blocks: Iterator[bytes], layer: int, kind: str
     ) -> Iterator[tuple[str, Hunk]]:
         try:
-            start, blocks = _with_start(blocks)
-            kind = format_of(start)
-            if kind is None:
-                for hunk in whole_hunks(path, self._until_fault(name, blocks)):
-                    if hunk.text.strip(b"\0"):
-                        yield name, hunk
-            elif layer >= MOST_LAYERS:
+            if layer >= MOST_LAYERS:
                 raise Unreadable(f"it lies under more than {MOST_LAYERS} layers of archives")
-            elif kind in _COMPRESSORS:
+            if kind in _COMPRESSORS:
                 inner_path = posixpath.splitext(path)[0]
                 yield from self._read(name, inner_path, self._decompress(kind, blocks), layer + 1)
-            else:
-                for member, suffix, content in self._members_of(kind, blocks):
-                    self._members += 1
-                    _require_few(self._members)
-                    inner = f"{name}/{member}" if name else member
-                    yield from self._read(inner, f"{path}/{member}{suffix}", content, layer + 1)
+                return
+            for member, suffix, content in self._members_of(kind, blocks):
+                self.names.append(member)
+                _require_few(len(self.names))
+                inner = f"{name}/{member}" if name else member
+                yield from self._read(inner, f"{path}/{member}{suffix}", content, layer + 1)
         except Unreadable as fault:
             self.unread.append((name, str(fault)))
+
+    def _as_text(self, name: str, path: str, blocks: Iterator[bytes]) -> Iterator[tuple[str, Hunk]]:
+        for hunk in whole_hunks(path, self._until_fault(name, blocks)):
+            if hunk.text.strip(b"\0"):
+                yield name, hunk
 
     def _until_fault(self, name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
         """What comes before the damage is still checked."""
@@ -97,19 +126,26 @@ class Archive:
             self.unread.append((name, str(fault)))
 
     def _stored_blocks(self) -> Iterator[bytes]:
-        for block in self._file.blocks():
-            for start in range(0, len(block), _READ_BYTES):  # so that the ratio is a true one
-                part = block[start : start + _READ_BYTES]
-                self._stored += len(part)
-                yield part
+        for block in self._blocks:
+            self._stored += len(block)
+            yield block
 
     def _expand(self, source: Any) -> Iterator[bytes]:
         for block in _blocks_of(source):
             self._expanded += len(block)
-            limit = min(MOST_EXPANDED, ALWAYS_EXPANDED + MOST_RATIO * self._stored)
-            if self._expanded > limit:
-                raise PastLimit(f"it expands to more than {limit // MB} MB")
+            if self._expanded > MOST_EXPANDED:
+                raise PastLimit(f"it expands to more than {MOST_EXPANDED // MB} MB")
+            self._require_time()
             yield block
+
+    def _require_time(self) -> None:
+        """The time of the checks counts too, and crafted text can make that a second per MB."""
+        if self._expanded <= USUAL_RATIO * self._stored:
+            self._deadline = None
+        elif self._deadline is None:
+            self._deadline = time.thread_time() + SECONDS_PAST_RATIO
+        elif time.thread_time() > self._deadline:
+            raise PastLimit(f"it expands to more than {USUAL_RATIO} times its size")
 
     def _decompress(self, kind: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
         with _decoding(kind):
@@ -123,8 +159,6 @@ class Archive:
         raise Unreadable(f"the {kind} format is not one that commit-guard reads")
 
     def _tar_members(self, blocks: Iterator[bytes]) -> Iterator[Member]:
-        import tarfile
-
         # tarfile holds a header in memory, however large it claims to be.
         reader = _Reader(blocks, LARGEST_TAR_HEADER)
         with _decoding(TAR), tarfile.open(fileobj=reader, mode="r|") as tar:
@@ -139,16 +173,12 @@ class Archive:
         with _decoding(TAR):
             yield from iter(partial(tar.fileobj.read, MB), b"")
 
-    def _tar_member(self, tar: TarFile, member: TarInfo) -> Iterator[bytes]:
+    def _tar_member(self, tar: tarfile.TarFile, member: tarfile.TarInfo) -> Iterator[bytes]:
         with _decoding(TAR):
             if member.isfile() and (source := tar.extractfile(member)):
                 yield from self._expand(source) if member.issparse() else _blocks_of(source)
 
     def _zip_members(self, blocks: Iterator[bytes]) -> Iterator[Member]:
-        from zipfile import ZipFile
-
-        from commit_guard.checks.secrets.archives.documents import as_text
-
         content = io.BytesIO()
         for block in blocks:
             content.write(block)
@@ -159,13 +189,11 @@ class Archive:
             yield from as_text(zip_file.infolist(), partial(self._zip_member, zip_file))
 
     def _zip_member(self, zip_file: ZipFile, member: ZipInfo) -> Iterator[bytes]:
-        from zipfile import ZIP_BZIP2, ZIP_STORED
-
         if member.flag_bits & _ENCRYPTED:
             raise Unreadable("it is encrypted")
         with _decoding(ZIP):
-            if member.compress_type == ZIP_BZIP2:
-                # zipfile would expand this without a bound. As it is stored, it is a bzip2 file.
+            if member.compress_type in (ZIP_BZIP2, _ZIP_ZSTANDARD):
+                # zipfile would expand this without a bound. As stored, it is a compressed file.
                 member.compress_type, member.file_size = ZIP_STORED, member.compress_size
                 del member.CRC
             yield from self._expand(zip_file.open(member))
@@ -209,18 +237,18 @@ def _blocks_of(source: Any) -> Iterator[bytes]:
 
 
 def _with_start(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Enough of the first bytes to tell a format by, and all the blocks."""
-    start = b""
+    """Enough of the first bytes to tell a format by, behind a script too, and the other blocks."""
+    start = bytearray()
     try:
-        while len(start) < START_BYTES and (block := next(blocks, None)) is not None:
+        while len(start) < HUNK_BYTES and (block := next(blocks, None)) is not None:
             start += block
     except Unreadable as fault:
-        return start, _then_fault(start, fault)
-    return start, chain([start], blocks)
+        return bytes(start), _failing(fault)
+    return bytes(start), blocks
 
 
-def _then_fault(block: bytes, fault: Unreadable) -> Iterator[bytes]:
-    yield block
+def _failing(fault: Unreadable) -> Iterator[bytes]:
+    yield b""
     raise fault
 
 

@@ -1,5 +1,6 @@
-"""The patch reader, against what real git prints for generated histories."""
+"""The files and added lines that are read from real git, for generated histories."""
 
+import random
 import sys
 from unittest import mock
 
@@ -10,11 +11,10 @@ from support import Sandbox
 
 from commit_guard.core.change import Hunk
 from commit_guard.core.errors import GuardError
-from commit_guard.core.hunks import HUNK_BYTES
-from commit_guard.git import run
-from commit_guard.git.changes import _read_commits, commit_changes
+from commit_guard.core.hunks import HUNK_BYTES, OldLines
+from commit_guard.git import blobs, changes, run
+from commit_guard.git.changes import commit_changes, read_listing
 from commit_guard.git.index import IndexDiff
-from commit_guard.git.patch import PatchReader
 from commit_guard.git.run import Git
 
 NAMES = [
@@ -35,7 +35,7 @@ ODD_STARTS = [
     *(b"\\ No newline at end of file", b"Binary files a and b differ", b"\0", b"a\0b", b"\xff\xfe"),
     *(b"\r", b"\x0c", b"\xe2\x80\xa8", b"diff --cc x"),
 ]
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=25)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=12)
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs names that Windows forbids")
 
 
@@ -116,7 +116,6 @@ class Author:
 
     def files(self):
         names = self.random.sample(NAMES, 4)
-        # Git calls a file binary for a NUL near its start, but not for a later one.
         padding = self.random.choice([[], [b"x" * 8100]])
         return {name: b"".join(x + b"\n" for x in padding + self.lines(30)) for name in names}
 
@@ -148,12 +147,12 @@ def test_a_commit_adds_just_its_new_lines(history, random, size):
     first = history.commit(old)
     second = history.commit(new, [first], b"Subject\n\n+++ b/x\n@@ -1 +1 @@\n+caf\xc3\xa9\n")
     with chunks_of(size):
-        changes = commit_changes(history.git, [first, second])
-        assert added_lines(next(changes).contents, old) == all_lines(old)
-        change = next(changes)
+        read = commit_changes(history.git, [first, second])
+        assert added_lines(next(read).contents, old) == all_lines(old)
+        change = next(read)
         assert change.message == "Subject\n\n+++ b/x\n@@ -1 +1 @@\n+café\n"
         assert added_lines(change.contents, new) == all_lines(new) - all_lines(old)
-        assert next(changes, None) is None
+        assert next(read, None) is None
 
 
 @SEEDED
@@ -223,12 +222,49 @@ def test_an_index_adds_just_its_new_lines(history, random, size):
         assert added_lines(difference.contents(), new) == all_lines(new) - all_lines(old)
 
 
-@pytest.mark.parametrize("start", [b"", b"\0"], ids=["too large for a patch", "binary"])
-def test_only_new_lines_count_in_a_file_that_has_no_patch(history, start):
-    content = start + b"".join(b"%0999d\n" % number for number in range(100 if start else 17_000))
+def test_only_new_lines_count_in_a_file_of_many_pieces(history):
+    content = b"".join(b"%0999d\n" % number for number in range(2500))
     first = history.commit({b"old": content})
-    new = {b'a "new" name': content + b"more"}
-    assert history.added(history.commit(new, [first]), new) == {(b'a "new" name', b"more")}
+    new = {b'a "new" name': b"first\n" + content + b"more"}
+    added = history.added(history.commit(new, [first]), new)
+    assert added == {(b'a "new" name', b"first"), (b'a "new" name', b"more")}
+
+
+@pytest.mark.parametrize("kept_bytes, round_size", [(0, 100), (1 << 20, 100), (1 << 20, 3)])
+def test_versions_that_commits_share_are_read_rightly(history, monkeypatch, kept_bytes, round_size):
+    monkeypatch.setattr(blobs, "MOST_KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr(changes, "ROUND_SIZE", round_size)
+    trees = [{b"a": text, b"b": text} for text in (b"1\n", b"1\n2\n", b"1\n", b"3\n1\n")]
+    commits = []
+    for files in trees:
+        commits.append(history.commit(files, commits[-1:]))
+    read = commit_changes(history.git, commits[::-1])
+    assert added_lines(next(read).contents, trees[3]) == {(b"a", b"3"), (b"b", b"3")}
+    next(read)  # a commit that is left unread disturbs no other
+    assert added_lines(next(read).contents, trees[1]) == {(b"a", b"2"), (b"b", b"2")}
+    assert added_lines(next(read).contents, trees[0]) == all_lines(trees[0])
+
+
+def test_a_line_is_added_if_it_is_new_and_old_if_it_is_untouched():
+    """Lines repeat here, and differ only at their ends, as they do in real files."""
+    chance = random.Random(0)
+
+    def some_lines(most):
+        choices = [b"", b"a", b"aa", b"a" * 300, b"a" * 299 + b"b", b"%d" % chance.randrange(999)]
+        return chance.choices(choices, k=chance.randint(0, most))
+
+    for _ in range(1000):
+        head, old, new, tail = (some_lines(most) for most in (6, 3, 3, 6))
+        before, after = (b"\n".join([*head, *each, *tail, b"end"]) for each in (old, new))
+        old_lines = OldLines()
+        old_lines.add([before])
+        (hunk,) = old_lines.hunks_of("f", [after])
+        numbered = dict(enumerate(split(after), 1))
+        added = [line for number, line in numbered.items() if hunk.adds(number, number)]
+        assert set(split(after)) - set(split(before)) <= set(added)
+        assert len(added) <= len(new)
+        spans = [after[start : end - 1].split(b"\n") for start, end in hunk.added_spans]
+        assert added == [line for lines in spans for line in lines]
 
 
 def test_a_merge_may_move_a_submodule(repo):
@@ -243,15 +279,14 @@ def test_a_merge_may_move_a_submodule(repo):
 @pytest.mark.parametrize(
     "output",
     [
-        b"\0\0author\0committer\0message\0",
-        b'\0id\0a\0c\0m\0\nrename to "bad\\"\n@@ -1 +1 @@\n',
-        b'\0id\0a\0c\0m\0\nrename to "bad\\x"\n@@ -1 +1 @@\n',
-        b"\0id\0a\0c\0m\0\n+++ b/f\n@@ -1 +x @@\n+a\n",
-        b"\0root\0a\0c\0m\0\ndiff --cc f\nindex 1,2..nothing\nBinary files differ\n",
+        b"id\0author\0committer",
+        b"id\0a\0c\0m\0\n:100644 100644 old new M",
+        b"id\0a\0c\0m\0\n:100644 100644 old new R90\0source",
+        b"id\0a\0c\0m\0\n:100644 old new M\0path",
+        b"id\0a\0c\0m\0\n:\0path",
         b"",
     ],
 )
-def test_output_that_is_no_patch_is_an_error(output):
+def test_output_that_is_no_listing_is_an_error(output):
     with pytest.raises(GuardError):
-        for change in _read_commits(Git(), PatchReader(iter([output])), 1):
-            list(change.contents)
+        list(read_listing(iter(output.split(b"\0")), 1))

@@ -1,0 +1,80 @@
+"""The files of a diff, from git's raw format, which gives the id of each version and no patch."""
+
+from __future__ import annotations
+
+import os
+
+from commit_guard.core.errors import GuardError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+RAW_OPTIONS = ("--raw", "-z", "-r", "--no-abbrev")
+UNREADABLE_LISTING = "git printed a list of files that cannot be read"
+ABSENT_MODE, SUBMODULE_MODE = b"000000", b"160000"
+
+
+class ListedFile:
+    """A path that differs between a tree or index and its parents.
+
+    `new` is the id of its content, and None if it is deleted or a submodule. `olds` has the ids of
+    the parents' versions. `source` is the path that it was renamed from. `letter` is git's status.
+    """
+
+    __slots__ = ("path", "new", "olds", "source", "letter")
+
+    def __init__(
+        self,
+        path: str,
+        new: str | None,
+        olds: list[str],
+        source: str | None = None,
+        letter: str = "A",
+    ) -> None:
+        self.path = path
+        self.new = new
+        self.olds = olds
+        self.source = source
+        self.letter = letter
+
+    def ids_to_read(self) -> list[str]:
+        """None are needed if it brings no new content."""
+        if self.new is None or self.new in self.olds:
+            return []
+        return [*self.olds, self.new]
+
+
+def fields_of(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The fields of an output in which a NUL ends each."""
+    unfinished: list[bytes] = []
+    for chunk in chunks:
+        *fields, rest = chunk.split(b"\0")
+        if fields:
+            fields[0] = b"".join([*unfinished, fields[0]])
+            unfinished.clear()
+        unfinished.append(rest)
+        yield from fields
+
+
+def listed_files(chunks: Iterator[bytes]) -> list[ListedFile]:
+    fields = fields_of(chunks)
+    return [listed_file(details, fields) for details in fields]
+
+
+def listed_file(details: bytes, fields: Iterator[bytes]) -> ListedFile:
+    """`details` has each parent's mode and ours, their ids, and a status. The paths follow it."""
+    try:
+        *words, status = details.lstrip(b"\n:").split()
+        modes, names = words[: len(words) // 2], words[len(words) // 2 :]
+        *olds, new = [
+            None if mode in (ABSENT_MODE, SUBMODULE_MODE) else name.decode()
+            for mode, name in zip(modes, names, strict=True)
+        ]
+        # For a merge, git gives no parent's path.
+        is_renamed = status.startswith(b"R") and len(olds) == 1
+        source = os.fsdecode(next(fields)) if is_renamed else None
+        path = os.fsdecode(next(fields))
+    except (ValueError, StopIteration):
+        raise GuardError(UNREADABLE_LISTING) from None
+    return ListedFile(path, new, [name for name in olds if name], source, chr(status[0]))
