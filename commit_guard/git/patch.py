@@ -1,0 +1,1 @@
+"""To be deleted once scripts/fuzz.py no longer names it."""
