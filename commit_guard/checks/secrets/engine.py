@@ -25,7 +25,7 @@ from commit_guard.checks.secrets.long_strings import (
 from commit_guard.checks.secrets.prefilter import Prefilter
 from commit_guard.checks.secrets.providers import RULES
 from commit_guard.checks.secrets.reporting import comments
-from commit_guard.checks.secrets.text import Candidate, Secret, Text
+from commit_guard.checks.secrets.text import Candidate, Secret, Text, from_base64, holds_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -151,8 +151,8 @@ class Engine:
     def _in_base64(self, text: Text, start: int, end: int, depth: int) -> Iterator[Secret]:
         string = text.data[start:end]
         end = padded_end(text, end)
-        if wrapping.holds_text(string):
-            plain = wrapping.from_base64(string).replace(b"\0", b"")
+        if holds_text(string):
+            plain = from_base64(string).replace(b"\0", b"")
             for secret in self._unwrapped(plain, text.path, depth):
                 secret.start, secret.end, secret.is_wrapped = start, end, True
                 yield secret
@@ -218,9 +218,9 @@ def _without_overlaps(text: Text, found: list[Secret]) -> list[Secret]:
 def _is_accepted(text: Text, secret: Secret) -> bool:
     if not isinstance(secret, Candidate):
         return True
-    from commit_guard.checks.secrets.judging.judge import is_credential
+    from commit_guard.checks.secrets.judging.judge import Verdict
 
-    return is_credential(text, secret)
+    return Verdict(text, secret).is_credential()
 
 
 def _settled(secret: Secret) -> Secret:

@@ -1,15 +1,20 @@
-"""What the finders read, and what they yield."""
+"""The text that the finders read, and the secrets and candidates that they yield."""
 
 from __future__ import annotations
 
 import re
+from binascii import a2b_base64
 from functools import cache
 
+DIGITS = b"0123456789"
 TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/_-"
 
 # The generic rules, by what a name or a place promises. A person may have chosen a PASSWORD.
 # A SECRET is said to be one. A KEY is often just a map's key.
 PASSWORD, SECRET, KEY = "generic-password", "generic-secret", "generic-key"
+
+# Google shows an app's password in groups, and people paste it so.
+APP_PASSWORD = rb"[a-z]{4}(?: [a-z]{4}){3}"
 
 # The forms in which a candidate follows its name, or stands in its place.
 QUOTED = "quoted"  # name = "value"
@@ -37,6 +42,11 @@ _CODE = frozenset(
     """.split()  # noqa: SIM905
 )
 _CONTROLS = bytes([*range(1, 9), *range(14, 27), *range(28, 32), 127])
+_STANDARD_BASE64 = bytes.maketrans(b"-_", b"+/")
+_NOT_BASE64 = bytes(range(256)).translate(None, TOKEN_BYTES)
+_PRINTABLE = bytes([9, 10, 13, *range(32, 127)])
+_MARGIN = 400
+_LONGEST_TOKEN = 4096
 
 
 @cache
@@ -45,13 +55,38 @@ def compiled(pattern: bytes) -> re.Pattern[bytes]:
     return re.compile(pattern)
 
 
+def has_any(data: bytes, characters: bytes) -> bool:
+    return len(data.translate(None, characters)) < len(data)
+
+
+def from_base64(encoded: bytes) -> bytes:
+    """Decode either alphabet, with or without padding and line breaks. It never fails."""
+    digits = encoded.translate(_STANDARD_BASE64, _NOT_BASE64)
+    return a2b_base64(digits[: len(digits) - (len(digits) % 4 == 1)] + b"==")
+
+
+def holds_text(encoded: bytes) -> bool:
+    return not from_base64(encoded[:48]).replace(b"\0", b"").translate(None, _PRINTABLE)
+
+
 class Text:
     """Bytes to scan. `path` is lower-case, and empty for what is not a file.
 
-    `raw` is the same text before its NUL bytes were dropped.
+    `raw` is the same text before its NUL bytes were dropped. `scan --why` sets `dropped` to a list,
+    which then collects the place and the exception of each value that a finder passes over.
     """
 
-    __slots__ = ("data", "raw", "lower", "given_path", "path", "name", "suffix", "is_code")
+    __slots__ = (
+        "data",
+        "raw",
+        "lower",
+        "given_path",
+        "path",
+        "name",
+        "suffix",
+        "is_code",
+        "dropped",
+    )
 
     def __init__(self, data: bytes, path: str, raw: bytes = b"") -> None:
         self.data = data
@@ -62,6 +97,12 @@ class Text:
         self.name = self.path.rpartition("/")[2]
         self.suffix = self.name.rpartition(".")[2]
         self.is_code = self.suffix in _CODE
+        self.dropped: list[tuple[int, str]] | None = None
+
+    def drop(self, place: int, exception: str) -> None:
+        """Record that the value at `place` is no secret. exceptions.toml lists the names."""
+        if self.dropped is not None:
+            self.dropped.append((place, exception))
 
     def before(self, place: int, most: int) -> bytes:
         """Up to `most` bytes of the line, ending at `place`."""
@@ -72,10 +113,25 @@ class Text:
         return self.data[place : place + most].partition(b"\n")[0]
 
     def around(self, start: int, end: int) -> bytes:
-        """The rest of the line, and two lines each way, in lower case. A diff shows as much."""
+        """The rest of the line, and two lines each way, in lower case."""
         before = self.lower[max(0, start - 240) : start].split(b"\n")[-3:]
         after = self.lower[end : end + 240].split(b"\n")[:3]
         return b"\n".join(before) + b" " + b"\n".join(after)
+
+    def windows(self, places: list[int]) -> list[tuple[int, int]]:
+        """The spans around the places. Those that overlap are joined, so no byte is read twice."""
+        spans, start, end = [], 0, 0
+        for place in places:
+            if place - _MARGIN > end:
+                if end:
+                    spans.append((start, end))
+                start = place - _MARGIN
+            if place + _MARGIN > end or self.data[end : end + 1] != b"\n":
+                line_end = self.data.find(b"\n", place + _MARGIN, place + _LONGEST_TOKEN)
+                end = line_end if line_end >= 0 else place + _LONGEST_TOKEN
+        if end:
+            spans.append((start, end))
+        return spans
 
     def is_binary_near(self, start: int, end: int) -> bool:
         """Compressed data spells a short name and a value now and then, by chance."""
@@ -122,9 +178,10 @@ class Candidate(Secret):
     """A value that stands where a credential could. It is a secret only if judge.py says so.
 
     `kind` is what its place promises: PASSWORD, SECRET or KEY. `form` is one of FORMS.
+    `is_stored` marks a value in a place made to store a secret, such as a Kubernetes Secret.
     """
 
-    __slots__ = ("kind", "form", "name")
+    __slots__ = ("kind", "form", "name", "is_stored")
 
     def __init__(
         self, start: int, value: bytes, kind: str, form: str, name: bytes = b"", rule: str = ""
@@ -133,3 +190,4 @@ class Candidate(Secret):
         self.kind = kind
         self.form = form
         self.name = name
+        self.is_stored = False

@@ -83,7 +83,7 @@ def _further_on(text: Text, place: int) -> Secret | None:
 
 
 def find_in_own_file(text: Text) -> Iterable[Secret]:
-    if len(text.data) < 300 and not text.is_code and len(text.data.split()) == 1:
+    if len(text.data) < 300 and not text.is_code and len(text.data.split()) in (1, 4):
         from commit_guard.checks.secrets.finders.loose_names import sole_value
 
         return sole_value(text)

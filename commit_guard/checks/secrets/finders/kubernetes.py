@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.text import SECRET, SETTING, Candidate, Text, compiled
+from commit_guard.checks.secrets.text import (
+    APP_PASSWORD,
+    PASSWORD,
+    SECRET,
+    SETTING,
+    Candidate,
+    Text,
+    compiled,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,13 +20,17 @@ MANIFEST_KEYWORDS = ("kind: secret", 'kind: "secret"', '"kind":"secret"', '"kind
 COMMAND_KEYWORDS = ("create secret generic",)
 
 _REACH = 16384
+_SHORTEST_SECRET = 8
 _KIND = rb"""kind"?: ?"?Secret\b"""
 _DATA = (
     rb"(?m)^( {0,40}+)(?:data|stringData): *+\r?\n(?>(?:\1 .*+\n?|\r?\n)+)"
     rb'|(?:data|stringData)"?: ?\{[^{}]*+\}'
 )
-_ENTRY = rb"""([\w.-]++)["']?: *+(?:[|>]-?\s++)?["']?([^\s"',]{8,}+)(?=["',]| *+(?:[#\r\n}]|\Z))"""
-_LITERAL = rb"""--from-literal[= ]["']?([\w.-]{1,80}+)=["']?([^\s"']{8,4096}+)"""
+_ENTRY = (
+    rb"""([\w.-]++)["']?: *+(?:[|>]-?\s++)?["']?(%s|[^\s"',]{4,}+)"""
+    rb"""(?=["',]| *+(?:[#\r\n}]|\Z))""" % APP_PASSWORD
+)
+_LITERAL = rb"""--from-literal[= ]["']?([\w.-]{1,80}+)=["']?([^\s"']{4,4096}+)"""
 
 
 def find_in_manifests(text: Text, places: list[int]) -> Iterator[Candidate]:
@@ -49,8 +61,14 @@ def _belongs_to_secret(data: bytes, kind: int, block: int) -> bool:
 
 
 def _entries(text: Text, pattern: bytes, start: int, end: int) -> Iterator[Candidate]:
-    from commit_guard.checks.secrets.judging.names import names_attribute
+    from commit_guard.checks.secrets.judging.names import kind_of, names_attribute
 
     for entry in compiled(pattern).finditer(text.data, start, end):
-        if not names_attribute(entry[1]):
-            yield Candidate(entry.start(2), entry[2], SECRET, SETTING, entry[1])
+        name, value = entry.groups()
+        kind = PASSWORD if kind_of(name) == PASSWORD else SECRET
+        if names_attribute(name):
+            text.drop(entry.start(2), "name-of-attribute")
+        elif kind == PASSWORD or len(value) >= _SHORTEST_SECRET:
+            found = Candidate(entry.start(2), value, kind, SETTING, name)
+            found.is_stored = True
+            yield found

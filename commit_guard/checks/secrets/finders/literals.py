@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from commit_guard.checks.secrets import text as forms
-from commit_guard.checks.secrets.judging.names import kind_of, whole_name
+from commit_guard.checks.secrets.judging.names import KINDS, meaning_of, whole_name
 from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import (
     KEY,
@@ -35,6 +35,7 @@ _LOOKUPS = (
 _BYTE_LIST = rb"(?>(?:\s{0,40}+(?:0x[0-9a-fA-F]{1,2}|-?\d{1,3})\b,?){16,64})(?=\s{0,40}+[\]}])"
 # Minified code spells true and false as !0 and !1, and goes straight on after the bracket.
 _END_OF_WORD = rb"""[\s"'`,;&<>\\]|(?<=^![01])[})]"""
+_APP_PASSWORD = forms.APP_PASSWORD + rb"(?! ?\w)"
 _MORE_THAN_A_VALUE = rb"""[&;]\w+=|</|^[\w.:]+(?:[(\[].*[)\]({\[]$|[(\[]$|[(\[]["'])"""
 
 
@@ -49,42 +50,56 @@ class Assignment:
         self.lead, self.name = whole_name(text, match)
 
     def candidate(self) -> Secret | None:
-        kind = kind_of(self.name)
-        if kind and self.match["bytes"]:
+        kind = meaning_of(self.name)
+        if kind not in KINDS:
+            self.text.drop(self.start, kind)
+            return None
+        if self.match["bytes"]:
             is_list_of_keys = kind == KEY and self.name.lower().endswith(b"s")
             return None if is_list_of_keys else key_bytes(self.text, self.start, kind)
-        if kind is None or self._is_no_assignment() or (form := self._form()) is None:
+        exception = self._exception()
+        form = None if exception else self._form()
+        if form is None:
+            self.text.drop(self.start, exception or "not-assigned")
             return None
         value = self._read(_USUAL_LINE)
         if len(value) > _USUAL_LINE // 2:
             value = self._read(_LONGEST_VALUE) or value
         if kind == KEY and form == forms.LISTED and self.link == b"," and not self.match["closer"]:
-            return None  # put(someKey, "…") gives a map's value, which is not the key
+            self.text.drop(self.start, "value-of-map")
+            return None
         is_fingerprint = len(value) == 40 and value.isupper()
         is_variable = self.name.endswith(b"_KEY") and not self.text.is_code
         if kind == KEY and is_variable and not is_fingerprint:
             kind = SECRET  # a setting of the environment, not a map's key
         return Candidate(self.start, value, kind, form, self.name)
 
-    def _is_no_assignment(self) -> bool:
+    def _exception(self) -> str | None:
         lead, closer, call = self.lead, self.match["closer"], self.match["call"]
         if self.quote and not closer and lead.count(self.quote) % 2:
-            # The quote may end a string, as in "password="+password.
-            return self.text.data[self.start] in b"+,.;:)]}%&|"
+            is_joined = self.text.data[self.start] in b"+,.;:)]}%&|"
+            return "end-of-string" if is_joined else None
         if len(lead) >= 40 and not lead[-40:].translate(None, TOKEN_BYTES) and not closer:
-            return randomness(lead[-40:]) > _RANDOM_DATA  # the name is a piece of base64
-        if closer and lead.endswith((b"::", b"/")):
-            return True  # the name of a type or a file
-        if lead.endswith(b"checksum/"):
-            return True  # Helm's digest of a Secret
-        is_tight = self.link == b":" and self.match.end("link") == self.start
-        if is_tight and lead.endswith((b":", b":!")):
-            return True  # an item, as in arn:aws:…:secret:name, or in a list of ciphers
+            return "name-inside-data" if randomness(lead[-40:]) > _RANDOM_DATA else None
+        if self._is_part_of_path():
+            return "name-inside-path"
         if call and compiled(_LOOKUPS).search(call):
-            return True
+            return "argument-of-lookup"
         if self.quote == b"`" and self.text.suffix == "sql":
-            return True  # the name of a column or an index
-        if self.quote and (self.match["new_line"] or self.link == b","):  # it may be the next key
+            return "sql-identifier"
+        return "not-assigned" if self._is_next_entry() else None
+
+    def _is_part_of_path(self) -> bool:
+        """Whether the name ends a type, a file's path, Helm's checksum/ or an item of an ARN."""
+        if self.lead.endswith(b"checksum/"):
+            return True
+        if self.match["closer"] and self.lead.endswith((b"::", b"/")):
+            return True
+        is_tight = self.link == b":" and self.match.end("link") == self.start
+        return is_tight and self.lead.endswith((b":", b":!"))
+
+    def _is_next_entry(self) -> bool:
+        if self.quote and (self.match["new_line"] or self.link == b","):
             return self.text.after(self.start, 80).partition(self.quote)[2].startswith(b":")
         return bool(self.match["new_line"]) and not self._ends_line()
 
@@ -163,6 +178,10 @@ class Assignment:
         if quote:
             end = line.replace(b"\\" + quote, b"_" * (len(quote) + 1)).find(quote)
             return line[:end] if end >= 0 else line if len(line) == most else b""
+        if line[4:5] == b" " and (
+            groups := compiled(forms.APP_PASSWORD + rb"(?! ?\w)").match(line)
+        ):
+            return groups[0]
         is_setting = self.lead.strip(b" \t#-") in (b"", b"export", b"ENV", b"set")
         if is_setting and not self.text.is_code:  # then any symbol may be part of the value
             value = line.split()[0].rstrip(b",;")

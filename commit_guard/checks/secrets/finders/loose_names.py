@@ -5,8 +5,10 @@ from __future__ import annotations
 from commit_guard.checks.secrets.finders.literals import key_bytes
 from commit_guard.checks.secrets.judging.names import kind_of, whole_name
 from commit_guard.checks.secrets.text import (
+    APP_PASSWORD,
     INDIRECT,
     KEY,
+    PASSWORD,
     SECRET,
     SETTING,
     Candidate,
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
 
+_SOLE_WORD = rb"\s*+([!-9;<>-~]++=*+|" + APP_PASSWORD + rb")\s*"
 # What may stand between a name and its string.
 _GIVES_VALUE = (
     rb"(?:^(?:: | As | ?\{ ?get)[^=,(#]*="  # a type
@@ -50,9 +53,8 @@ def sole_value(text: Text) -> Iterator[Secret]:
         yield key
     name = text.name.removesuffix(".txt").encode(errors="replace")
     kind = kind_of(name)
-    if (
-        kind
-        and kind != KEY
-        and (word := compiled(rb"\s*+([!-9;<>-~]++=*+)\s*").fullmatch(text.data))
-    ):
-        yield Candidate(word.start(1), word[1], kind, SETTING, name)
+    word = compiled(_SOLE_WORD).fullmatch(text.data) if kind in (PASSWORD, SECRET) else None
+    if kind and word:
+        found = Candidate(word.start(1), word[1], kind, SETTING, name)
+        found.is_stored = True
+        yield found

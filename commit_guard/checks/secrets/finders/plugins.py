@@ -86,19 +86,17 @@ _CONTEXT = 80
 
 
 def find(name: str, text: Text, places: list[int]) -> Iterator[Secret]:
-    from commit_guard.checks.secrets.finders.tokens import revocation, windows
-
     rule = PLUGINS[name]
-    for window in windows(text, places):
+    for window in text.windows(places):
         for match in compiled(rule.pattern.encode()).finditer(text.data, *window):
-            from commit_guard.checks.secrets.judging.filler import (
-                is_filler,  # few commits need its model
-            )
+            from commit_guard.checks.secrets.judging.filler import is_filler
 
             start, end = match.span()
             line = text.before(start, _CONTEXT) + match[0] + text.after(end, _CONTEXT)
-            if not is_filler(match[0]) and _confirms(name, line, match[0]):
-                yield Secret(rule.id, start, end, match[0], advice=revocation(rule))
+            if is_filler(match[0]):
+                text.drop(start, "filler-after-prefix")
+            elif _confirms(name, line, match[0]):
+                yield Secret(rule.id, start, end, match[0], advice=rule.advice())
 
 
 def _confirms(name: str, line: bytes, value: bytes) -> bool:

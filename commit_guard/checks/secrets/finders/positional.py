@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.tokens import windows
 from commit_guard.checks.secrets.text import (
     INDIRECT,
     PASSWORD,
@@ -49,7 +48,7 @@ class Position:
 
     def find(self, text: Text, places: list[int]) -> Iterator[Candidate]:
         places = [place for place in places if self.needs in text.lower[place : place + _REACH]]
-        for window in windows(text, places):
+        for window in text.windows(places):
             for match in compiled(self.pattern).finditer(text.data, *window):
                 yield Candidate(match.start(1), match[1], self.kind, self.form)
 

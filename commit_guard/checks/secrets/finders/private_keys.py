@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.wrapping import from_base64
-from commit_guard.checks.secrets.text import Secret, Text, compiled
+from commit_guard.checks.secrets.text import Secret, Text, compiled, from_base64
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.wrapping import from_base64
 from commit_guard.checks.secrets.judging.randomness import (
     chunk_scores,
     pattern_share,
@@ -10,7 +9,7 @@ from commit_guard.checks.secrets.judging.randomness import (
     words,
 )
 from commit_guard.checks.secrets.long_strings import padded_end
-from commit_guard.checks.secrets.text import Text, compiled
+from commit_guard.checks.secrets.text import Text, compiled, from_base64
 
 RULE = "high-entropy-string"
 
@@ -44,20 +43,30 @@ _IDENTIFIER = (
 
 def is_secret_without_name(text: Text, start: int, end: int) -> bool:
     """Ids and digests far outnumber such secrets, so anything that could explain it does."""
+    exception = _exception(text, start, end)
+    if exception:
+        text.drop(start, exception)
+    return not exception
+
+
+def _exception(text: Text, start: int, end: int) -> str | None:
     value = text.data[start:end]
     is_path = sum(map(value.count, b"-_/")) > 2 + len(value) // 12
     if len(value) > _LONGEST or is_path:
-        return False
+        return "nameless-data"
     lead, rest = text.before(start, _LONG_LINE), text.after(padded_end(text, end), _LONG_LINE)
-    return (
-        _is_pasted(text, lead, rest)
-        and not _is_explained(text, start, lead[-80:])
-        and _is_random(value)
-        and _is_written_by_hand(text, lead + rest)
-        and not _is_among_data(text, start, end)
-        and (not text.has_lost_nuls() or text.has_in_utf16(value))
-        and not text.is_binary_near(start, end)
-    )
+    if not _is_pasted(text, lead, rest):
+        return "nameless-in-record"
+    if _is_explained(text, start, lead[-80:]):
+        return "nameless-explained"
+    if not _is_random(value):
+        return "nameless-id"
+    if not _is_written_by_hand(text, lead + rest):
+        return "nameless-in-sample"
+    if _is_among_data(text, start, end):
+        return "nameless-data"
+    is_garbled = text.has_lost_nuls() and not text.has_in_utf16(value)
+    return "binary-data" if is_garbled or text.is_binary_near(start, end) else None
 
 
 def _is_pasted(text: Text, lead: bytes, rest: bytes) -> bool:
@@ -98,9 +107,9 @@ def _is_random(value: bytes) -> bool:
         return False
     if compiled(rb"[A-Za-z]{8}").search(from_base64(value)):  # a message with words in it
         return False
-    from commit_guard.checks.secrets.judging.values import is_something_else, may_be_public_id
+    from commit_guard.checks.secrets.judging.values import exceptions_by_shape, may_be_public_id
 
-    return not (is_something_else(value) or may_be_public_id(value))
+    return not (any(exceptions_by_shape(value)) or may_be_public_id(value))
 
 
 def _is_explained(text: Text, start: int, lead: bytes) -> bool:

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
     from commit_guard.checks.secrets.providers.rule import Rule
 
-_MARGIN = 400
-_LONGEST_TOKEN = 4096
 # An escape ends in a letter or digit, but separates like the character that it stands for.
 _ESCAPE = rb"(?:\\[nrtfb]|%[0-9A-Fa-f]{2}|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\[[0-9;]*m)\Z"
 _BASE64 = TOKEN_BYTES.rstrip(b"_-")
@@ -46,16 +44,15 @@ def _tokens(rule: Rule, text: Text, matches: Iterable[Match[bytes]]) -> Iterator
         start, end = _span(match)
         value = text.data[start:end]
         prefix = value[: _prefix_length(rule, value)]
-        if stands_apart(text, start, end) or _is_in_record(text, start, end, prefix):
-            from commit_guard.checks.secrets.judging.filler import is_filler
+        if not (stands_apart(text, start, end) or _is_in_record(text, start, end, prefix)):
+            text.drop(start, "part-of-longer-string")
+            continue
+        from commit_guard.checks.secrets.judging.filler import is_filler
 
-            if not is_filler(value[len(prefix) :]):
-                advice = revocation(rule)
-                yield Secret(rule.id, start, end, value, prefix, advice)
-
-
-def revocation(rule: Rule) -> str:
-    return f"Its owner can {rule.remedy[0].lower()}{rule.remedy[1:]}"
+        if is_filler(value[len(prefix) :]):
+            text.drop(start, "filler-after-prefix")
+        else:
+            yield Secret(rule.id, start, end, value, prefix, rule.advice())
 
 
 def stands_apart(text: Text, start: int, end: int) -> bool:
@@ -78,21 +75,6 @@ def _is_in_record(text: Text, start: int, end: int, prefix: bytes) -> bool:
     return is_clear and not text.has_lost_nuls() and text.is_binary_near(start, end)
 
 
-def windows(text: Text, places: list[int]) -> Iterator[tuple[int, int]]:
-    """The text around each place. Windows that overlap are joined, so no byte is read twice."""
-    start = end = 0
-    for place in places:
-        if place - _MARGIN > end:
-            if end:
-                yield start, end
-            start = place - _MARGIN
-        if place + _MARGIN > end or text.data[end : end + 1] != b"\n":
-            line_end = text.data.find(b"\n", place + _MARGIN, place + _LONGEST_TOKEN)
-            end = line_end if line_end >= 0 else place + _LONGEST_TOKEN
-    if end:
-        yield start, end
-
-
 def _matches(rule: Rule, text: Text, places: list[int]) -> Iterator[Match[bytes]]:
     pattern = compiled(rule.pattern.encode())
     if rule.anchored:
@@ -104,7 +86,7 @@ def _matches(rule: Rule, text: Text, places: list[int]) -> Iterator[Match[bytes]
                 done = match.end()
                 yield match
     else:
-        for start, end in windows(text, places):
+        for start, end in text.windows(places):
             yield from pattern.finditer(text.data, start, end)
 
 

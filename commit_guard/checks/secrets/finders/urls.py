@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.wrapping import from_base64
 from commit_guard.checks.secrets.text import (
     PASSWORD,
     POSITION,
@@ -12,6 +11,7 @@ from commit_guard.checks.secrets.text import (
     Candidate,
     Text,
     compiled,
+    from_base64,
 )
 
 TYPE_CHECKING = False

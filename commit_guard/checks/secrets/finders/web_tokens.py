@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.text import Secret, Text, compiled
+from commit_guard.checks.secrets.finders.tokens import stands_apart
+from commit_guard.checks.secrets.text import Secret, Text, compiled, from_base64
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +26,6 @@ _PRIVATE_MEMBER = (
 
 
 def find_tokens(text: Text, places: list[int]) -> Iterator[Secret]:
-    from commit_guard.checks.secrets.finders.tokens import stands_apart
-    from commit_guard.checks.secrets.finders.wrapping import from_base64
     from commit_guard.checks.secrets.judging.filler import is_filler
 
     done = 0
@@ -36,8 +35,11 @@ def find_tokens(text: Text, places: list[int]) -> Iterator[Secret]:
         if match := compiled(_TOKEN).match(text.data, place):
             done = match.end()
             claims = from_base64(match[1]).replace(b" ", b"")
-            is_public = any(claim in claims for claim in _PUBLIC_CLAIMS) or is_filler(match[2])
-            if not is_public and stands_apart(text, place, done):
+            if any(claim in claims for claim in _PUBLIC_CLAIMS):
+                text.drop(place, "public-web-token")
+            elif is_filler(match[2]):
+                text.drop(place, "filler-after-prefix")
+            elif stands_apart(text, place, done):
                 yield Secret("jwt", place, done, match[0], b"eyJ")
         elif word := compiled(rb"[\w-]+").match(text.data, place):
             done = word.end()

@@ -1,8 +1,8 @@
-"""Undoing what hides a secret by accident: base64, percent-encoding and JSON escapes."""
+"""Percent-encoding, JSON escapes and HTML entities, which can hide a secret by accident."""
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.text import TOKEN_BYTES, Text, compiled
+from commit_guard.checks.secrets.text import Text, compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,21 +21,6 @@ MOST_LAYERS, TOO_DEEP = 8, "deeply-encoded"
 # JSON inside JSON doubles the backslashes. They are all one layer.
 _ESCAPE = rb"%([2-7][0-9A-Fa-f])|\\(?<!\\\\)\\*+(?:u00([2-7][0-9A-Fa-f])|/)|&quot;|&#3[49];"
 _REACH = 2048
-_STANDARD = bytes.maketrans(b"-_", b"+/")
-_NOT_BASE64 = bytes(range(256)).translate(None, TOKEN_BYTES)
-_PRINTABLE = bytes([9, 10, 13, *range(32, 127)])
-
-
-def from_base64(encoded: bytes) -> bytes:
-    """Of either alphabet, with or without padding and line breaks. It never fails."""
-    from binascii import a2b_base64
-
-    digits = encoded.translate(_STANDARD, _NOT_BASE64)
-    return a2b_base64(digits[: len(digits) - (len(digits) % 4 == 1)] + b"==")
-
-
-def holds_text(encoded: bytes) -> bool:
-    return len(from_base64(encoded[:48]).replace(b"\0", b"").translate(None, _PRINTABLE)) == 0
 
 
 def escaped_spans(text: Text, places: list[int]) -> Iterator[tuple[int, int]]:

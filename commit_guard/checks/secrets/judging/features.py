@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from commit_guard.checks.secrets.judging import file_kinds
+from commit_guard.checks.secrets.judging.filler import COMMON, LEET, STAND_INS
 from commit_guard.checks.secrets.judging.names import is_explicit
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share, words
 from commit_guard.checks.secrets.text import (
+    DIGITS,
     FORMS,
     KEY,
     PASSWORD,
@@ -15,28 +17,6 @@ from commit_guard.checks.secrets.text import (
     compiled,
 )
 
-# People write these where no real password is meant.
-_STAND_INS = frozenset(
-    b"""
-    any bad bar baz blah change changed changeit default demo dummy empty enter fake foo foobar
-    here incorrect insecure insert invalid mock none not null replace sample some test testing
-    tests todo unsafe unsecure unused valid wrong your
-    """.split()
-)
-# These add nothing to a password: one made only of them is everybody's.
-_COMMON = frozenset(
-    b"""
-    a abc abcd access adm admin amqp api app asd asdf auth cfg client db dev guest hello hunter
-    jwt kafka key ldap letmein local login mariadb minio mongo mongodb mq mqtt mssql my mypass
-    mypassword mysecret mysql neo new nginx ntlm ntlmv oauth old oracle other pass passphrase
-    passwd password pg pkce postgres psql pw pwd qwe qwer qwerty rabbit rabbitmq redis root sa
-    secret secure sekret sekrit smtp sql ssh ssl strong super the tls token top user usr very
-    world www xxx xxxx xyz yyy zxc zzz
-    """.split()
-)
-_LEET = bytes.maketrans(b"013457@$", b"oieastas")
-
-
 _SENTENCE_WORDS = frozenset(
     b"""
     and are been cannot does for from have least match must please required should the this with
@@ -44,7 +24,6 @@ _SENTENCE_WORDS = frozenset(
 )
 _CREDENTIAL_WORDS = (b"pass", b"pwd", b"secret", b"token", b"key", b"auth", b"cred")
 
-_DIGITS = b"0123456789"
 _LOWER = b"abcdefghijklmnopqrstuvwxyz"
 _COUNTED = {
     "symbols": b"!@#$%^&*?+~",
@@ -60,7 +39,7 @@ _COUNTED = {
     "non-ASCII": bytes(range(128, 256)),
 }
 # A character's class is its place here. Any other character is of the class after these.
-_CLASSES = (_LOWER, _LOWER.upper(), _DIGITS, b"=", b"!", b"#&*?^~+", b"$@%", b"-_", b"/.:\\")
+_CLASSES = (_LOWER, _LOWER.upper(), DIGITS, b"=", b"!", b"#&*?^~+", b"$@%", b"-_", b"/.:\\")
 _CLASS_OF = bytes(
     next((n for n, members in enumerate(_CLASSES) if byte in members), len(_CLASSES))
     for byte in range(256)
@@ -72,12 +51,8 @@ _CODE = (
 
 
 def features(text: Text, candidate: Candidate, value: bytes) -> dict[str, float]:
-    """`value` is the candidate's, decoded. A change here needs scripts/judge/build.py run again."""
+    """`value` is the candidate's, decoded. A change here needs `make judge`."""
     return _of_characters(value) | _of_words(value) | _of_place(text, candidate, value)
-
-
-def is_stock(value: bytes) -> bool:
-    return _common_share([part for part in words(value) if not part.isdigit()]) > 0.6
 
 
 def is_live(text: Text, candidate: Candidate) -> bool:
@@ -90,7 +65,7 @@ def _of_characters(value: bytes) -> dict[str, float]:
     letters = _count(value.lower(), _LOWER)
     return {
         "length": size,
-        "digit share": _count(value, _DIGITS) / size,
+        "digit share": _count(value, DIGITS) / size,
         "lower-case share": _count(value, _LOWER) / size,
         "upper-case share": _count(value, _LOWER.upper()) / size,
         "vowel share": _count(value.lower(), b"aeiouy") / max(1, letters),
@@ -98,7 +73,7 @@ def _of_characters(value: bytes) -> dict[str, float]:
         "class changes": sum(map(int.__ne__, classes, classes[1:])) / size,
         "first class": classes[0],
         "last class": classes[-1],
-        "last digits": len(value.rstrip(b"!@#$%*?")) - len(value.rstrip(b"!@#$%*?" + _DIGITS)),
+        "last digits": len(value.rstrip(b"!@#$%*?")) - len(value.rstrip(b"!@#$%*?" + DIGITS)),
         "is hexadecimal": _count(value.lower(), b"0123456789abcdef-") == size,
         "pattern share": pattern_share(value),
         "signs of code": len(compiled(_CODE).findall(value)),
@@ -109,7 +84,7 @@ def _of_characters(value: bytes) -> dict[str, float]:
 def _of_words(value: bytes) -> dict[str, float]:
     scores = chunk_scores(value) or [0.0]
     parts = [part for part in words(value) if not part.isdigit()] or [b""]
-    plain = value.lower().rstrip(b"0123456789!").translate(_LEET)
+    plain = value.lower().rstrip(b"0123456789!").translate(LEET)
     plain_scores = chunk_scores(plain) or [0.0]
     return {
         "randomness": sum(scores),
@@ -122,7 +97,7 @@ def _of_words(value: bytes) -> dict[str, float]:
         "words": len(parts),
         "longest word": max(map(len, parts)),
         "common share": max(_common_share(parts), _common_share(words(plain))),
-        "stand-ins": sum(len(part) for part in parts if part in _STAND_INS),
+        "stand-ins": sum(len(part) for part in parts if part in STAND_INS),
         "sentence words": len(_SENTENCE_WORDS.intersection(parts)),
         "names a credential": any(w in plain or w in value.lower() for w in _CREDENTIAL_WORDS),
     }
@@ -160,5 +135,5 @@ def _count(value: bytes, members: bytes) -> int:
 
 
 def _common_share(parts: list[bytes]) -> float:
-    common = sum(len(part) for part in parts if part in _COMMON or part in _STAND_INS)
+    common = sum(len(part) for part in parts if part in COMMON or part in STAND_INS)
     return common / max(1, sum(map(len, parts)))

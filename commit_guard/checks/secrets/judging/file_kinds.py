@@ -14,13 +14,14 @@ MARKUP = "markup"
 DATA = "data"
 OTHER = "other"
 
+_LIVE_ENDS = (".envrc", ".dev.vars", "mcp.json", "mcp_config.json", "claude_desktop_config.json")
+_LIVE_ENV_PARTS = {"", "env", "local", "live", "prod", "production", "stage", "staging", "secrets"}
 _LANGUAGE = (
     "af|am|ar|az|be|bg|bn|bs|ca|cs|cy|da|de|el|en|eo|es|et|eu|fa|fi|fr|ga|gl|he|hi|hr|hu|hy|it|ja"
     "|ka|kk|ko|lt|lv|mk|ms|nb|nl|nn|no|pl|pt|ro|ru|sk|sl|sq|sr|sv|sw|ta|th|tr|uk|ur|uz|vi|zh"
 )
 # The first that matches a path, which starts with a slash here, is its kind.
 _KINDS = {
-    LIVE_SETTINGS: r"/\.env(?:\.local|\.prod|\.production|\.staging)?$",
     DIGESTS: (
         r"[.-]lock(?:file|ed|b)?(?:\.\w+)?$|shrinkwrap\.\w+$|\.(?:sum|resolved|pbxproj|iml)$"
         r"|/record$|\.deps\.json$|\.assets\.json$|/\.pnp\.|known_hosts$"
@@ -47,10 +48,21 @@ _SAMPLE = (
 @lru_cache(maxsize=256)
 def kind_of_file(path: str) -> str:
     """`path` is lower-case."""
+    if is_live_settings(path):
+        return LIVE_SETTINGS
     name = b"/" + path.encode(errors="replace")
-    return next(
-        (kind for kind, sign in _KINDS.items() if compiled(sign.encode()).search(name)), OTHER
-    )
+    for kind, sign in _KINDS.items():
+        if compiled(sign.encode()).search(name):
+            return kind
+    return OTHER
+
+
+def is_live_settings(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    if name.endswith(_LIVE_ENDS):
+        return True
+    parts = set(name.split("."))
+    return "env" in parts and parts <= _LIVE_ENV_PARTS
 
 
 @lru_cache(maxsize=256)

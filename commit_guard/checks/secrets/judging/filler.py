@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share
+from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share, words
 
 # Too long to turn up in a random value by chance.
 _MARKERS = (
@@ -42,6 +42,36 @@ _PUBLIC_STARTS = (
     *(b"nodekey:", b"discokey:", b"mkey:", b"openpgp4fpr:"),  # Tailscale's, and a fingerprint
     b"LS0tLS1",  # a PEM block in base64, which is judged once decoded
 )
+# People write these where no real password is meant.
+STAND_INS = frozenset(
+    b"""
+    any bad bar baz blah change changed changeit default demo dummy empty enter fake foo foobar
+    here incorrect insecure insert invalid mock none not null replace sample some test testing
+    tests todo unsafe unsecure unused valid wrong your
+    """.split()
+)
+# These add nothing to a password: one made only of them is everybody's.
+COMMON = frozenset(
+    b"""
+    a abc abcd access adm admin amqp api app asd asdf auth cfg client db dev guest hello hunter
+    jwt kafka key ldap letmein local login mariadb minio mongo mongodb mq mqtt mssql my mypass
+    mypassword mysecret mysql neo new nginx ntlm ntlmv oauth old oracle other pass passphrase
+    passwd password pg pkce postgres psql pw pwd qwe qwer qwerty rabbit rabbitmq redis root sa
+    secret secure sekret sekrit smtp sql ssh ssl strong super the tls token top user usr very
+    world www xxx xxxx xyz yyy zxc zzz
+    """.split()
+)
+LEET = bytes.maketrans(b"013457@$", b"oieastas")
+# In a worded value, these say that it is not the one in use.
+_NOT_IN_USE = STAND_INS | frozenset(
+    b"""
+    ci dev development disabled enabled false generate generated local localhost no optional paste
+    put random required set tbd true unknown yes
+    """.split()
+)
+_STOCK = COMMON | _NOT_IN_USE | {b"database", b"long", b"me", b"random", b"string", b"value"}
+_STOCK_STARTS = (b"your", b"change", b"test", b"fake", b"sample", b"default", b"replace")
+_LONGEST_STOCK_WORD = max(map(len, _STOCK))
 _WORDS_BELOW = -6.0
 _RANDOM_ABOVE = 12.0
 _MOSTLY = 0.6
@@ -66,3 +96,24 @@ def is_filler(body: bytes) -> bool:
         return True
     scores = chunk_scores(body)
     return sum(scores) < _WORDS_BELOW and max(scores) < _RANDOM_ABOVE
+
+
+def is_stock(value: bytes) -> bool:
+    """Whether the value is everybody's default, or says in words that it is not in use."""
+    if max(chunk_scores(value), default=0) > _RANDOM_ABOVE:
+        return False
+    parts = [part for part in words(value) if not part.isdigit()]
+    if any(part in _NOT_IN_USE or part.startswith(_STOCK_STARTS) for part in parts):
+        return True
+    without_leet = words(value.lower().rstrip(b"0123456789!@#$").translate(LEET))
+    return _is_all_stock(b"".join(parts)) or _is_all_stock(b"".join(without_leet))
+
+
+def _is_all_stock(letters: bytes) -> bool:
+    """Whether the letters split into stock words, as those of "mysupersecret" do."""
+    ends = {0}
+    for end in range(1, len(letters) + 1):
+        starts = ends.intersection(range(end - _LONGEST_STOCK_WORD, end))
+        if any(letters[start:end] in _STOCK for start in starts):
+            ends.add(end)
+    return bool(letters) and len(letters) in ends

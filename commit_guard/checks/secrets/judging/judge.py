@@ -1,11 +1,15 @@
-"""Judging a candidate. Rules drop what is certainly none; a model weighs the rest."""
+"""The verdict on a candidate. Exceptions drop it, its place settles it, or a model weighs it.
+
+exceptions.toml gives the reason and an example for each exception that is named here or elsewhere.
+"""
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.finders.wrapping import from_base64, holds_text
 from commit_guard.checks.secrets.judging.names import says_secret
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, is_uuid, randomness
+from commit_guard.checks.secrets.judging.settled import is_settled
 from commit_guard.checks.secrets.text import (
+    DIGITS,
     KEY,
     LISTED,
     PASSWORD,
@@ -15,7 +19,14 @@ from commit_guard.checks.secrets.text import (
     Candidate,
     Text,
     compiled,
+    from_base64,
+    has_any,
+    holds_text,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 # The less a name promises, the longer its value must be, and the more random (in bits).
 _SHORTEST = {PASSWORD: 4, SECRET: 6, KEY: 10}
@@ -35,30 +46,44 @@ _TEXT_IN_HEXADECIMAL = rb"(?:0x)?(?i:[46][1-9a-f]|[57][0-9a]|20){5,}"  # letters
 _ESCAPED_WORDS = rb"(?:[A-Za-z ,.:!?'-]|\\u[0-9a-fA-F]{4}|\\x[c-fC-F][0-9a-fA-F])+"
 
 
-def is_credential(text: Text, candidate: Candidate) -> bool:
-    value = value_to_weigh(text, candidate)
-    if value is None:
-        return False
-    from commit_guard.checks.secrets.judging import (
-        features,
-        trees,  # few commits get this far
-    )
+class Verdict:
+    """`value` is the candidate's, decoded. Only a value that no exception drops has a score."""
 
-    return trees.score(features.features(text, candidate, value)) > 0
+    __slots__ = ("text", "candidate", "value", "is_settled")
 
+    def __init__(self, text: Text, candidate: Candidate) -> None:
+        self.text = text
+        self.candidate = candidate
+        self.value = _decoded(candidate.value[:_LONGEST_JUDGED])
+        self.is_settled = is_settled(text, candidate, self.value)
 
-def value_to_weigh(text: Text, candidate: Candidate) -> bytes | None:
-    """The candidate's value, decoded. None if rules alone show that it is no credential."""
-    value = candidate.value[:_LONGEST_JUDGED]
-    decoded = _decoded(value)
-    if len(decoded) < _SHORTEST[candidate.kind] or not _may_be_credential(text, candidate, decoded):
-        return None
-    from commit_guard.checks.secrets.judging.places import is_explained_by_place
-    from commit_guard.checks.secrets.judging.values import is_something_else
+    def is_credential(self) -> bool:
+        return not any(self.exceptions()) and (self.is_settled or self.score() > 0)
 
-    if is_something_else(value) or (decoded != value and is_something_else(decoded)):
-        return None
-    return None if is_explained_by_place(text, candidate) else decoded
+    def exceptions(self) -> Iterator[str]:
+        """The cheapest come first, so that most candidates load neither patterns nor the model."""
+        text, candidate, value = self.text, self.candidate, self.value
+        if len(value) < _SHORTEST[candidate.kind]:
+            yield "too-short"
+        elif value.isdigit():
+            if len(value) < _FEWEST_DIGITS[candidate.kind]:
+                yield "short-number"
+        elif not self.is_settled and (exception := _exception_for_words(text, candidate, value)):
+            yield exception
+        from commit_guard.checks.secrets.judging.places import exceptions_by_place
+        from commit_guard.checks.secrets.judging.values import exceptions_by_shape
+
+        as_written = candidate.value[:_LONGEST_JUDGED]
+        yield from exceptions_by_shape(as_written)
+        if value != as_written:
+            yield from exceptions_by_shape(value)
+        yield from exceptions_by_place(text, candidate)
+
+    def score(self) -> float:
+        """Above 0 for a credential."""
+        from commit_guard.checks.secrets.judging import features, trees
+
+        return trees.score(features.features(self.text, self.candidate, self.value))
 
 
 def _decoded(value: bytes) -> bytes:
@@ -87,34 +112,35 @@ def _decoded(value: bytes) -> bytes:
     return user if not password or randomness(user) > _PLAINLY_RANDOM else password
 
 
-def _may_be_credential(text: Text, candidate: Candidate, value: bytes) -> bool:
-    """Most values are words or sentences. This drops them before anything costly is loaded."""
+def _exception_for_words(text: Text, candidate: Candidate, value: bytes) -> str | None:
     kind = candidate.kind
-    has_digit = len(value.translate(None, b"0123456789")) < len(value)
+    has_digit = has_any(value, DIGITS)
     if value.count(b" ") + value.count(b"-") >= 3 and value.islower() and not has_digit:
-        return kind == PASSWORD and bool(compiled(_PASSPHRASE).fullmatch(value))
+        is_passphrase = kind == PASSWORD and compiled(_PASSPHRASE).fullmatch(value)
+        return None if is_passphrase else "sentence"
     if len(value) < 8 and candidate.form in (PROSE, LISTED):
-        return False
+        return "too-short"
     may_be_format = text.is_code and kind != PASSWORD and len(value) < 24 and b"%" in value
     if may_be_format and compiled(_FORMAT).search(value):
-        return False
+        return "format-string"
     if value.count(b" ") > 1 or value.count(b"\\u") > 1:
-        return False
+        return "sentence"
     if b" " in value or not value.isascii():
         is_enough = has_digit or randomness(value) > _PLAINLY_RANDOM
-        return kind != KEY and is_enough and len(value.translate(None, _ASCII)) <= 4
-    if value.isdigit():
-        return len(value) >= _FEWEST_DIGITS[kind]
+        is_mostly_ascii = len(value.translate(None, _ASCII)) <= 4
+        return None if kind != KEY and is_enough and is_mostly_ascii else "sentence"
     if kind == KEY:
         is_long_enough = len(value) >= _SHORTEST_PLAIN_KEY or says_secret(candidate.name)
-        return is_long_enough and _is_generated(value)
-    if randomness(value) > _LEAST_RANDOMNESS[kind]:
-        return True
-    if len(value) < 7:
+        return None if is_long_enough and _is_generated(value) else "worded-key"
+    return "plain-word" if _is_plain_word(candidate, value) else None
+
+
+def _is_plain_word(candidate: Candidate, value: bytes) -> bool:
+    if randomness(value) > _LEAST_RANDOMNESS[candidate.kind]:
         return False
-    if has_digit or len(value.translate(None, b"!@#$%^&*?+~")) < len(value):
+    if len(value) < 7:
         return True
-    return kind == PASSWORD and (candidate.form == REMOTE_URL or text.name.startswith(".env"))
+    return candidate.form != REMOTE_URL and not has_any(value, DIGITS + b"!@#$%^&*?+~")
 
 
 def _is_generated(value: bytes) -> bool:

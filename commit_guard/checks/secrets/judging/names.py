@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Match
 
+KINDS = (PASSWORD, SECRET, KEY)
+
 _LONGEST_NAME = 64
 _RANDOM_NAME = 16.0  # bits
 NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
@@ -137,33 +139,49 @@ def says_secret(name: bytes) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
+def promises_credential(name: bytes) -> bool:
+    """Whether the name leaves no doubt, as DB_PASSWORD and JWT_SECRET do, but not APP_AUTH."""
+    kind = kind_of(name)
+    if kind != SECRET:
+        return kind == PASSWORD
+    is_said = any(word.endswith((b"secret", b"key", b"token")) for word in words(name))
+    return is_said and is_explicit(name)
+
+
 def kind_of(name: bytes) -> str | None:
     """PASSWORD, SECRET, KEY, or None for a name that promises no credential."""
+    meaning = meaning_of(name)
+    return meaning if meaning in KINDS else None
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(name: bytes) -> str:
+    """One of KINDS, or else the exception that says why the name is not a credential's."""
     parts = [word for word in words(name) if not word.isdigit()]
-    if _DERIVED.intersection(parts) or name in _FIXED_NAMES:
-        return None
+    if _DERIVED.intersection(parts):
+        return "name-of-derived-value"
+    is_id_in_data = b"".join(parts).endswith(_IDS_IN_DATA) and not name.isupper()
+    if name in _FIXED_NAMES or is_id_in_data or parts == [b"signingkey"]:
+        return "name-fixed-by-tool"
     if b"algolia" in parts and b"search" in parts:
-        return None  # every visitor is sent this key
-    if b"".join(parts).endswith(_IDS_IN_DATA) and not name.isupper():
-        return None
-    if parts == [b"signingkey"]:
-        return None  # git's setting, which names a GPG key
+        return "name-of-public-value"
     if len(parts) >= 5 and b"_" not in name and max(chunk_scores(name), default=0) > _RANDOM_NAME:
-        return None  # base64 data spells "key" or "pw" now and then
+        return "name-inside-data"
     if name.endswith(b"_PAT"):  # a personal access token; in lower case, a pattern
         return SECRET
     for place in reversed(range(len(parts))):
-        if kind := _kind_of_word(parts[place], parts[place - 1] if place else b""):
-            if kind != PASSWORD and _PUBLIC.intersection(parts) and b"secret" not in parts:
-                return None
-            rest = parts[place + 1 :]
-            if _SAME_THING.issuperset(rest):
-                return kind
-            if _ATTRIBUTES.intersection(rest):
-                return None
-            return SECRET if parts[place] == b"password" else KEY
-    return None
+        kind = _kind_of_word(parts[place], parts[place - 1] if place else b"")
+        if not kind:
+            continue
+        if kind != PASSWORD and _PUBLIC.intersection(parts) and b"secret" not in parts:
+            return "name-of-public-value"
+        rest = parts[place + 1 :]
+        if _SAME_THING.issuperset(rest):
+            return kind
+        if _ATTRIBUTES.intersection(rest):
+            return "name-of-attribute"
+        return SECRET if parts[place] == b"password" else KEY
+    return "name-of-something-else"
 
 
 def _kind_of_word(word: bytes, previous: bytes) -> str | None:

@@ -6,8 +6,12 @@ from commit_guard.checks.secrets.judging.file_kinds import DIGESTS, TRANSLATION,
 from commit_guard.checks.secrets.judging.names import is_explicit, says_secret
 from commit_guard.checks.secrets.judging.randomness import is_uuid, words
 from commit_guard.checks.secrets.judging.values import may_be_public_id
-from commit_guard.checks.secrets.judging.visitors import is_sent_to_visitors
+from commit_guard.checks.secrets.judging.visitors import exceptions_for_visitors
 from commit_guard.checks.secrets.text import CELL, KEY, PASSWORD, SECRET, Candidate, Text, compiled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _ABOUT_CREDENTIALS = (
     *(b"api", b"secret", b"auth", b"token", b"crypt", b"sign", b"jwt", b"aes", b"cipher"),
@@ -21,18 +25,19 @@ _IN_NO_WORD = rb"[\d@#$^&*+~]|![A-Za-z]|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Za-z]{32}
 _HEXADECIMAL = b"0123456789abcdefABCDEF"
 
 
-def is_explained_by_place(text: Text, candidate: Candidate) -> bool:
+def exceptions_by_place(text: Text, candidate: Candidate) -> Iterator[str]:
     start, end = candidate.start, candidate.end
-    return (
-        text.is_binary_near(start, end)
-        or text.is_garbled(text.data[start:end])
-        or _is_in_drawing(text, candidate)
-        or _is_digest(text, candidate)
-        or _is_translated(text, candidate)
-        or is_sent_to_visitors(text, candidate)
-        or _is_id(text, candidate)
-        or _is_among_ids(text, candidate)
-    )
+    if text.is_binary_near(start, end) or text.is_garbled(text.data[start:end]):
+        yield "binary-data"
+    if _is_in_drawing(text, candidate):
+        yield "drawing"
+    yield from _digests(text, candidate)
+    if _is_translated(text, candidate):
+        yield "translation"
+    yield from exceptions_for_visitors(text, candidate)
+    yield from _ids(text, candidate)
+    if _is_among_ids(text, candidate):
+        yield "among-ids"
 
 
 def _is_in_drawing(text: Text, candidate: Candidate) -> bool:
@@ -41,23 +46,33 @@ def _is_in_drawing(text: Text, candidate: Candidate) -> bool:
     return text.suffix in ("eps", "ai", "ps", "pdf") and len(near) > 80 and b" " not in near
 
 
-def _is_digest(text: Text, candidate: Candidate) -> bool:
-    name, value, lead = candidate.name.lower(), candidate.value, text.before(candidate.start, 200)
-    if name and kind_of_file(text.path) == DIGESTS:
-        return b"://" not in lead  # a registry's URL may hold a token
-    if text.suffix == "sol" and value.startswith(b"0x"):  # a role, a storage slot or a signature
-        if says_secret(candidate.name) or (name.endswith(b"key") and b"uint" in lead):
-            return False  # a wallet's key, in a script that deploys
-        return candidate.kind == KEY or b"bytes32" in text.around(candidate.start, candidate.end)
-    value = value.removesuffix(b"!")  # gpg's mark for "this very key"
+def _digests(text: Text, candidate: Candidate) -> Iterator[str]:
+    name, lead = candidate.name.lower(), text.before(candidate.start, 200)
+    is_in_url = b"://" in lead  # a registry's URL may hold a token
+    if name and kind_of_file(text.path) == DIGESTS and not is_in_url:
+        yield "lock-file"
+    if _is_solidity_constant(text, candidate, lead):
+        yield "solidity-constant"
+    value = candidate.value.removesuffix(b"!")  # gpg's mark for "this very key"
     if value.translate(None, _HEXADECIMAL):
-        return False
+        return
     is_in_table = candidate.form == CELL or b"<column " in lead
-    is_stored_password = is_in_table and candidate.kind == PASSWORD and len(value) >= 32
-    is_in_changelog = name in (b"auth", b"token") and lead.startswith((b"- *", b"* "))
+    if is_in_table and candidate.kind == PASSWORD and len(value) >= 32:
+        yield "stored-password"
+    if name in (b"auth", b"token") and lead.startswith((b"- *", b"* ")):
+        yield "changelog-commit"
     is_about_gpg = b"signing" in name or (b"gpg" in lead and candidate.kind != PASSWORD)
-    is_gpg_key = is_about_gpg and len(value) in (16, 40) and value.isupper()
-    return is_stored_password or is_in_changelog or is_gpg_key
+    if is_about_gpg and len(value) in (16, 40) and value.isupper():
+        yield "gpg-key-id"
+
+
+def _is_solidity_constant(text: Text, candidate: Candidate, lead: bytes) -> bool:
+    if text.suffix != "sol" or not candidate.value.startswith(b"0x"):
+        return False
+    is_number_key = candidate.name.lower().endswith(b"key") and b"uint" in lead
+    if is_number_key or says_secret(candidate.name):
+        return False  # a wallet's key, in a script that deploys
+    return candidate.kind == KEY or b"bytes32" in text.around(candidate.start, candidate.end)
 
 
 def _is_translated(text: Text, candidate: Candidate) -> bool:
@@ -66,15 +81,16 @@ def _is_translated(text: Text, candidate: Candidate) -> bool:
     return is_translation and not compiled(_IN_NO_WORD).search(candidate.value)
 
 
-def _is_id(text: Text, candidate: Candidate) -> bool:
-    lead = text.before(candidate.start, 8).lower()
-    if not candidate.name:
-        return lead.endswith(b"/token/") and may_be_public_id(candidate.value)  # a coin's page
-    if is_explicit(candidate.name):
-        return False
-    is_in_query = lead.endswith((b"?key=", b"&key="))
-    is_lookup = candidate.kind == KEY and not is_in_query and _is_lookup_key(text, candidate, lead)
-    return is_lookup or may_be_public_id(candidate.value)
+def _ids(text: Text, candidate: Candidate) -> Iterator[str]:
+    name, lead = candidate.name, text.before(candidate.start, 8).lower()
+    if name and is_explicit(name):
+        return
+    is_coin_page = lead.endswith(b"/token/")
+    if (name or is_coin_page) and may_be_public_id(candidate.value):
+        yield "public-id"
+    is_argument = lead.endswith((b"?key=", b"&key=")) or name.startswith(b"--")
+    if candidate.kind == KEY and not is_argument and _is_lookup_key(text, candidate, lead):
+        yield "lookup-key"
 
 
 def _is_among_ids(text: Text, candidate: Candidate) -> bool:

@@ -1,4 +1,4 @@
-"""The trained judge: a sum of small decision trees, which scripts/build_judge.py makes.
+"""The trained judge: a sum of small decision trees, which `make judge` builds.
 
 The model file has a line of the features' names, a line of the numbers of the trees' roots, and
 then one NODE after another.

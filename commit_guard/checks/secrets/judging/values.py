@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.judging.filler import is_example, is_pattern, is_public
+from commit_guard.checks.secrets.judging.filler import is_example, is_pattern, is_public, is_stock
 from commit_guard.checks.secrets.text import compiled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _REFERENCE = (
     rb"\$\{[\w{ !]|\{\{.*\}\}|^\{\{|^\$\(|\$\([\w .-]+\)|#\{.*\}|^#\{|<%|\{[\w.]*\}|%\(\w+\)"
@@ -17,42 +21,54 @@ _REGULAR_EXPRESSION = (
 )
 _LOCATION = (
     rb"://|^(?:arn|urn|github|npm|workspace):|^rds!|^(?:~|\.\.?|[A-Za-z]:)[/\\]"
+    rb"|^(?:/[a-z._][a-z\d._-]*+){2,}/?$"
     rb"|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,7}$"
     rb"|\.(?:pem|key|crt|pub|p12|jks|json|ya?ml|txt|xml|html?|js|py|png|jpg|svg|gz|zip|com|org)$"
 )
-_DIGEST_OR_CIPHERTEXT = (
-    rb"\$(?:2[abxy]?|[1567y]|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|sha1|ANSIBLE_VAULT)[$;]"
-    rb"|^\{[\w-]+\}|^(?i:sha\d+|md5|pbkdf2\w*|bcrypt\w*|scrypt|scram-sha-\d+|vault|encrypted)[-:$=]"
-    rb"|[:@]sha\d+:|^\$\d\$rounds="
-    rb"|^:[AB]:"  # MediaWiki's hashed passwords
-    rb"|^ENC[\[(]|^Ag[A-Za-z0-9+/]{150}|^AQ[IE][CD]AH|^U2FsdGVkX1|^gAAAAA|^\*[0-9A-F]{40}$"
-    rb"|^md5[0-9a-f]{32}$|^EJ\[1:"  # PostgreSQL and ejson
+_DIGEST = (
+    rb"\$(?:2[abxy]?|[1567y]|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|sha1)\$|^\$\d\$rounds="
+    rb"|^\{[\w-]+\}|^(?i:sha\d+|md5|pbkdf2\w*|bcrypt\w*|scrypt|scram-sha-\d+)[-:$=]|[:@]sha\d+:"
+    rb"|^:[AB]:|^\*[0-9A-F]{40}$|^md5[0-9a-f]{32}$"  # MediaWiki, MySQL and PostgreSQL
+)
+_CIPHERTEXT = (
+    rb"\$ANSIBLE_VAULT;|^(?i:vault|encrypted)[-:$=]|^ENC[\[(]|^EJ\[1:"
+    rb"|^Ag[A-Za-z0-9+/]{150}|^AQ[IE][CD]AH|^U2FsdGVkX1|^gAAAAA"  # sealed, KMS, OpenSSL, Fernet
     rb"|^AQAAANCMnd8|^AQIAAA[A-Za-z0-9]mAAAA"  # Windows' protected data, and its wrapped keys
-    # JSON Web Tokens have a finder of their own. One of five parts is encrypted.
-    rb"|^eyJ[\w-]+\.(?:e[wy]|[\w-]*\.[\w-]*\.|[\w.-]{0,32}$|[\w-]*$)"
+)
+# A JSON Web Token, a PEM block or an authorization header.
+_OTHER_FORMAT = (
+    rb"^eyJ[\w-]+\.(?:e[wy]|[\w-]*\.[\w-]*\.|[\w.-]{0,32}$|[\w-]*$)|^-----"
+    rb"|^(?i:basic|bearer|apikey|oauth|AWS4-\S+) "
 )
 _NUMBER_OR_VERSION = (
     rb"^[-+]?0[xX](?:[0-9a-fA-F]_?){1,16}[uUlL]*$|^U\+\w+$|^\d{4}-\d\d-\d\d"
     rb"|^#(?:[0-9a-fA-F]{6}|[a-z]+)$|^v\d+\.\d+\.\d+-[\w.]*\d{14}-"
     rb"|^(?i:yy|mm|dd|hh|ss|[ ./:T_-])+$"
     rb"|^(?:[\w@/.-]+@|[v^~])?\d+\.\d+\.\d+(?:$|[-+(_][a-z@])"
+    rb"|^[~<>]?\d+(?:[-.,]\d+)*[kKmM]\+?$"  # a count
     rb"|^[v^~]?\d+(?:[.:/-]\d+)+(?:[a-z]\w{0,3}|[-+~][a-z]+[-.\d]*)?$|^[A-Z]{2,5}-\d{4}-\d+$"
 )
-# Public values, what has a finder of its own, filler, and bytes that count up.
-_NOT_SECRET = (
-    rb"^0x[0-9a-fA-F]{40}$|^-----|^(?i:basic|bearer|apikey|oauth|AWS4-\S+) |aws4_request"
-    rb"|[-_]xxx$|^pub[0-9a-f]{32}$"
+_PUBLIC_VALUE = (
+    rb"^0x[0-9a-fA-F]{40}$|aws4_request|^pub[0-9a-f]{32}$|^(?:test|live)_g?ck_"
     rb"|^(?:st=\d+~)?exp=\d{10}~"  # the signature of an Akamai link
     rb"|^30[0-9a-f]{2,6}30[01][0-9a-f]06"  # a public key in DER
     rb"|^B[A-P][\w-]{85}=?$"  # a public key for Web Push
     rb"|^(?i:fk|pk|uq|uk|uniq|idx|rel)_[0-9a-fA-F]{1,28}$"  # a constraint that an ORM named
     rb"|^(?:b?tok|ct|pm)_1[A-Za-z0-9]{23}$"  # Stripe's ids for a card or an account's details
-    rb"|0102030405|1122334455|\\x01\\x02\\x03\\x04|\\x11\\x22\\x33\\x44"
 )
-_SHAPES = (
-    *(_REFERENCE, _REGULAR_EXPRESSION, _LOCATION),
-    *(_DIGEST_OR_CIPHERTEXT, _NUMBER_OR_VERSION, _NOT_SECRET),
-)
+_COUNTING = rb"[-_]xxx$|0102030405|1122334455|\\x01\\x02\\x03\\x04|\\x11\\x22\\x33\\x44"
+# By the name of the exception.
+_SHAPES = {
+    "reference": _REFERENCE,
+    "regular-expression": _REGULAR_EXPRESSION,
+    "location": _LOCATION,
+    "digest": _DIGEST,
+    "ciphertext": _CIPHERTEXT,
+    "other-format": _OTHER_FORMAT,
+    "number-or-version": _NUMBER_OR_VERSION,
+    "public-value": _PUBLIC_VALUE,
+    "pattern": _COUNTING,
+}
 
 # Ids that look like keys.
 _PUBLIC_ID = (
@@ -67,20 +83,21 @@ _PUBLIC_ID = (
 )
 
 
-def is_something_else(value: bytes) -> bool:
-    return (
-        is_example(value)
-        or is_public(value)
-        or is_pattern(value)
-        or any(compiled(shape).search(value) for shape in _SHAPES)
-    )
+def exceptions_by_shape(value: bytes) -> Iterator[str]:
+    if is_example(value):
+        yield "example"
+    if is_public(value):
+        yield "public-value"
+    if is_pattern(value):
+        yield "pattern"
+    for name, shape in _SHAPES.items():
+        if compiled(shape).search(value):
+            yield name
 
 
 def is_filler_or_reference(value: bytes) -> bool:
     """Whether the value stands in for a credential, however random it is."""
-    from commit_guard.checks.secrets.judging.features import is_stock
-
-    return is_something_else(value) or is_stock(value)
+    return is_stock(value) or any(exceptions_by_shape(value))
 
 
 def may_be_public_id(value: bytes) -> bool:

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from commit_guard.checks.secrets.judging.file_kinds import MARKUP, kind_of_file
+from commit_guard.checks.secrets.judging.names import is_explicit
 from commit_guard.checks.secrets.judging.randomness import words
 from commit_guard.checks.secrets.text import PASSWORD, Candidate, Text, compiled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 # Badges, invitations and downloads, whose links are made to be handed out.
 _SHARED_LINKS = (
@@ -27,19 +32,21 @@ _SAVED_PAGE = rb"(?:fixtures?|test[_-]?(?:data|files)|tests?/.*resources)/.*\.(?
 _LONGEST_WRITTEN_LINE = 600
 
 
-def is_sent_to_visitors(text: Text, candidate: Candidate) -> bool:
+def exceptions_for_visitors(text: Text, candidate: Candidate) -> Iterator[str]:
     if candidate.name == b"data-secret" and len(candidate.value) == 10:
-        return True  # WordPress pairs an embedded post with its frame by this
+        yield "wordpress-embed"
     parts = words(candidate.name)
     if candidate.kind == PASSWORD or b"secret" in parts or b"private" in parts:
-        return False
+        return
     name = b"".join(parts)
-    return (
-        _is_in_shared_link(text, candidate, name)
-        or _is_in_widget(text, candidate, name)
-        or _is_in_served_page(text, candidate)
-        or _is_saved_page(text)
-    )
+    if _is_in_shared_link(text, candidate, name):
+        yield "shared-link"
+    if _is_in_widget(text, candidate, name):
+        yield "widget-key"
+    if _is_in_served_page(text, candidate):
+        yield "served-page"
+    if compiled(_SAVED_PAGE).search(text.path.encode(errors="replace")):
+        yield "saved-page"
 
 
 def _is_in_shared_link(text: Text, candidate: Candidate, name: bytes) -> bool:
@@ -67,11 +74,7 @@ def _is_in_widget(text: Text, candidate: Candidate, name: bytes) -> bool:
 
 def _is_in_served_page(text: Text, candidate: Candidate) -> bool:
     """A site's own tools write lines longer than anyone types."""
-    if kind_of_file(text.path) != MARKUP or not candidate.name:
+    if kind_of_file(text.path) != MARKUP or not candidate.name or is_explicit(candidate.name):
         return False
     most = _LONGEST_WRITTEN_LINE
     return len(text.before(candidate.start, most) + text.after(candidate.end, most)) >= most
-
-
-def _is_saved_page(text: Text) -> bool:
-    return bool(compiled(_SAVED_PAGE).search(text.path.encode(errors="replace")))

@@ -57,6 +57,13 @@ RULES = (
         "Delete it in the Amazon Bedrock console, under API keys.",
     ),
     Rule(
+        "aws-claude-platform-key",
+        "AWS",
+        ("aws-external-anthropic-api-key-",),
+        r"aws-external-anthropic-api-key-[A-Za-z0-9+/]{100,4000}={0,2}",
+        "Revoke the sessions of the IAM role that made it.",
+    ),
+    Rule(
         "azure-client-secret",
         "Azure",
         ("7q~", "8q~", "9q~"),
@@ -122,6 +129,14 @@ RULES = (
         ("cfut_", "cfat_", "cfk_"),
         r"cf(?:ut|at|k)_[A-Za-z0-9]{40,56}",
         "Roll it in the Cloudflare dashboard, under API Tokens.",
+    ),
+    Rule(
+        "cloudflare-tunnel-token",
+        "Cloudflare",
+        ("eyjhijoi",),
+        # Base64 of {"a":"ACCOUNT","t":"TUNNEL","s":"SECRET"}. "s" may come before "t".
+        r"eyJhIjoi[A-Za-z0-9]{43}iLCJ[0z]Ijoi[A-Za-z0-9+/]{80,400}={0,2}",
+        "Refresh it in the Cloudflare dashboard, on the tunnel's page.",
     ),
     Rule(
         "cloudinary-url",

@@ -39,6 +39,9 @@ class Rule:
         self.anchored = anchored
         self.run_length = run_length
 
+    def advice(self) -> str:
+        return f"Its owner can {self.remedy[0].lower()}{self.remedy[1:]}"
+
 
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _OPENERS = " \t\n\"'`=:>("
