@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     paths = [path for pattern in args.paths for path in _expanded(pattern)]
-    return finish(scan(paths, config=args.config), args.format)
+    return finish(scan(paths, config=args.config, use_workers=True), args.format)
 
 
 def _expanded(pattern: str) -> list[str]:

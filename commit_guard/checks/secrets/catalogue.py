@@ -25,6 +25,7 @@ GENERAL_RULES = {
     "high-entropy-string": "A random string of 32 to 128 characters that nothing explains",
     TOO_DEEP: f"Text under more than {MOST_LAYERS} layers of encoding, which is not read",
     NOT_READ: "An archive that is damaged, encrypted or past a limit (a warning)",
+    "lfs-not-read": "A file in Git LFS whose content this clone does not have (a warning)",
 }
 
 

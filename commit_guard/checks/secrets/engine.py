@@ -22,7 +22,7 @@ from commit_guard.checks.secrets.long_strings import (
     may_be_base64,
     padded_end,
 )
-from commit_guard.checks.secrets.prefilter import Prefilter
+from commit_guard.checks.secrets.prefilter import KeywordGroups
 from commit_guard.checks.secrets.providers import RULES
 from commit_guard.checks.secrets.reporting import comments
 from commit_guard.checks.secrets.text import Candidate, Secret, Text, from_base64, holds_text
@@ -39,6 +39,18 @@ if TYPE_CHECKING:
 
 # Keywords are grouped by the number of their finder. These two groups have none.
 _ESCAPES, _COMMENTS = -1, -2
+
+# These may stand any distance from the value that they announce. In an edited file, all other
+# keywords are looked for only near the added lines: see screen.py.
+FAR_KEYWORDS = (
+    *private_keys.KEYWORDS,
+    *private_keys.OTHER_FORMS,
+    *web_tokens.KEY_KEYWORDS,
+    *tables.MARKDOWN_KEYWORDS,
+    *tables.INSERT_KEYWORDS,
+    *kubernetes.MANIFEST_KEYWORDS,
+    *kubernetes.COMMAND_KEYWORDS,
+)
 
 # Where findings overlap, the rule that says the most wins. Any other rule comes before these.
 GUESSING_RULES = ("generic-password", "generic-secret", "generic-key", "high-entropy-string")
@@ -88,10 +100,7 @@ class Engine:
         self._always = [number for number, (keywords, _) in enumerate(finders) if not keywords]
         groups = dict(enumerate(keywords for keywords, _ in finders))
         groups |= {_ESCAPES: wrapping.KEYWORDS, _COMMENTS: comments.KEYWORDS}
-        self._owners = [number for number, keywords in groups.items() for _ in keywords]
-        self._prefilter = Prefilter(
-            [keyword.encode().lower() for keywords in groups.values() for keyword in keywords]
-        )
+        self._keywords = KeywordGroups(groups)
 
     def scan(self, text: Text) -> Scan:
         places = self._places(text)
@@ -103,13 +112,30 @@ class Engine:
         """In order of place, none inside another, and under disabled rules too."""
         return self._secrets(text, self._places(text), depth)
 
+    def may_find(
+        self, text: Text, windows: list[tuple[int, int]], is_added: Callable[[int, int], bool]
+    ) -> bool:
+        """Whether these windows have an allow comment, or call for a secret in added text."""
+        places, strings = self._places(text, windows), long_strings(text, windows)
+        # A window may show only a part of a block of base64.
+        is_in_block = any(is_added(*span) and text.data.count(b"\n", *span) for span in strings)
+        if is_in_block or _COMMENTS in places:
+            return True
+        found = self._unjudged(text, places, strings, 0)
+        return any(is_added(each.start, each.end) and _is_accepted(text, each) for each in found)
+
     def candidates(self, text: Text) -> list[Candidate]:
         """All that the judge would be asked about in this layer of text, for its training."""
         found = self._by_name(text, self._places(text), long_strings(text))
         return [candidate for candidate in found if isinstance(candidate, Candidate)]
 
     def _secrets(self, text: Text, places: dict[int, list[int]], depth: int) -> list[Secret]:
-        strings = long_strings(text)
+        found = self._unjudged(text, places, long_strings(text), depth)
+        return _without_overlaps(text, found) if found else found
+
+    def _unjudged(
+        self, text: Text, places: dict[int, list[int]], strings: list[tuple[int, int]], depth: int
+    ) -> list[Secret]:
         found = self._by_name(text, places, strings)
         for start, end in strings:
             if end - start in tokens.RUN_LENGTHS:
@@ -118,7 +144,7 @@ class Engine:
                 found += self._in_base64(text, start, end, depth)
         if _ESCAPES in places:
             found += self._behind_escapes(text, places[_ESCAPES], depth)
-        return _without_overlaps(text, found) if found else found
+        return found
 
     def _by_name(
         self, text: Text, places: dict[int, list[int]], strings: list[tuple[int, int]]
@@ -136,16 +162,12 @@ class Engine:
             found += weak_names.find(text, strings)
         return found
 
-    def _places(self, text: Text) -> dict[int, list[int]]:
-        owners = self._owners
-        places: dict[int, list[int]] = {}
+    def _places(
+        self, text: Text, windows: list[tuple[int, int]] | None = None
+    ) -> dict[int, list[int]]:
+        places = self._keywords.places(text.lower, windows)
         for number in self._always:
             places[number] = []
-        # Some keywords start with a line break, and the first line has none before it.
-        for index, start, _ in self._prefilter.hits(b"\n" + text.lower):
-            places.setdefault(owners[index], []).append(start - 1 if start else 0)
-        for starts in places.values():
-            starts.sort()
         return places
 
     def _in_base64(self, text: Text, start: int, end: int, depth: int) -> Iterator[Secret]:

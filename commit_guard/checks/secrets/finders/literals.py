@@ -178,9 +178,7 @@ class Assignment:
         if quote:
             end = line.replace(b"\\" + quote, b"_" * (len(quote) + 1)).find(quote)
             return line[:end] if end >= 0 else line if len(line) == most else b""
-        if line[4:5] == b" " and (
-            groups := compiled(forms.APP_PASSWORD + rb"(?! ?\w)").match(line)
-        ):
+        if line[4:15:5] == b"   " and (groups := compiled(_APP_PASSWORD).match(line)):
             return groups[0]
         is_setting = self.lead.strip(b" \t#-") in (b"", b"export", b"ENV", b"set")
         if is_setting and not self.text.is_code:  # then any symbol may be part of the value
