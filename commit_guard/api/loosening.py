@@ -8,6 +8,7 @@ from commit_guard.core.policy import (
     ALLOW_FOLDER,
     BASELINE_FILE,
     KNOWN_FINDINGS_FILE,
+    OWN_FOLDER,
     POLICY_FILE,
     Policy,
 )
@@ -17,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+REVOKED_FOLDER = f"{OWN_FOLDER}/revoked"
 REPLACES_UNREADABLE = f"{POLICY_FILE} replaces a policy that cannot be read"
 
 
@@ -31,6 +33,8 @@ def loosenings(old: Policy, new: Policy) -> list[str]:
         changes.append(f"{POLICY_FILE}: extends")
     added = new.allowed_fingerprints() - old.allowed_fingerprints()
     changes += [f"{ALLOW_FOLDER}/{name}" for name in sorted(added)]
+    revoked = _revoked(new) - _revoked(old)
+    changes += [f"{REVOKED_FOLDER}/{name}" for name in sorted(revoked)]
     if known_keys(new) - known_keys(old):
         changes.append(f"{KNOWN_FINDINGS_FILE}: new entries")
     if _detect_secrets_entries(new) - _detect_secrets_entries(old):
@@ -47,6 +51,11 @@ def loosened_from_all(new: Policy, olds: Iterable[Policy | None]) -> list[str]:
         if not common:
             break
     return common or []
+
+
+def _revoked(policy: Policy) -> set[str]:
+    files = policy.repository_files
+    return set(files.names(REVOKED_FOLDER) if files else ())
 
 
 def _detect_secrets_entries(policy: Policy) -> set[tuple[str, str]]:

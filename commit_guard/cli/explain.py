@@ -13,14 +13,13 @@ import os
 import shlex
 from argparse import ArgumentParser, Namespace
 
-from commit_guard.checks.secrets import mask_secrets, remember_secrets_in
 from commit_guard.cli import CLEAN, FINDINGS
 from commit_guard.core.verdict import BASH, PASS, POWERSHELL, ToolCall
 from commit_guard.hook.inspection import Inspection
+from commit_guard.hook.inspection.command_secrets import CommandSecrets
 from commit_guard.hook.predict.prediction import Prediction
 from commit_guard.report.text import inert
 from commit_guard.shell.command import Command
-from commit_guard.shell.files import Files
 from commit_guard.shell.syntax import UNKNOWN
 
 MOST_LINES = 100
@@ -43,33 +42,27 @@ def run(args: Namespace) -> int:
 
     inspection = Inspection(call, guards=args.guards, watcher=watch)
     verdict = inspection.run()
-    _learn_secrets_of_files(inspection)
-    steps = [_step(it) for it in inspection.commands if it.argv or it.writes]
+    secrets = CommandSecrets(call, inspection.policies()[0])
+    steps = [_step(it, secrets) for it in inspection.commands if it.argv or it.writes]
     sections.insert(0, ("Steps", list(dict.fromkeys(steps))))
     if inspection.doubt:
         sections.append(("In doubt, so all that it could commit was checked", [inspection.doubt]))
-    if inspection.left_to_gate:
-        places = [f"{finding.rule}  {finding.place}" for finding in inspection.left_to_gate]
+    if left := [finding for it in inspection.assessments for finding in it.left_to_gate]:
+        places = [f"{finding.rule}  {finding.place}" for finding in left]
         sections.append(("Left to the gate, because it rests on a guess", places))
     for title, lines in sections:
-        _print(title, lines)
+        _print(title, lines, secrets)
     if not inspection.predictions and verdict.decision == PASS:
         print("Nothing is seen to be committed.\n")
     print(f"Verdict: {verdict.decision}")
     if told := verdict.reason or verdict.notice:
-        print(f"\n{told}")
+        print(f"\n{secrets.mask_named(told)}")
     return CLEAN if verdict.decision == PASS else FINDINGS
 
 
-def _learn_secrets_of_files(inspection: Inspection) -> None:
-    """A step's words may be pieces of a file, and then nothing marks them as secret."""
-    for path in {path for command in inspection.commands for path in command.reads}:
-        remember_secrets_in(Files().text(path) or "")
-
-
-def _step(command: Command) -> str:
+def _step(command: Command, secrets: CommandSecrets) -> str:
     # Quoting may split a secret, so it is masked first.
-    words = [shlex.quote(mask_secrets(word)) for word in command.argv]
+    words = [shlex.quote(secrets.mask(word)) for word in command.argv]
     folder = "" if command.cwd == os.getcwd() else f"  (in {command.cwd})"
     writes = "".join(f"  (writes {path})" for path in command.writes)
     return " ".join(words) + folder + writes
@@ -94,10 +87,10 @@ def _section(prediction: Prediction) -> tuple[str, list[str]]:
     return prediction.action.capitalize(), lines
 
 
-def _print(title: str, lines: list[str]) -> None:
+def _print(title: str, lines: list[str], secrets: CommandSecrets) -> None:
     print(title)
     for line in lines[:MOST_LINES]:
-        print("  " + inert(mask_secrets(line).replace(UNKNOWN, "<unknown>")).rstrip())
+        print("  " + inert(secrets.mask(line).replace(UNKNOWN, "<unknown>")).rstrip())
     if len(lines) > MOST_LINES:
         print(f"  ... and {len(lines) - MOST_LINES:,} more")
     print()

@@ -10,19 +10,31 @@ examples:
 
 from __future__ import annotations
 
+import os
 import sys
 
 from commit_guard.agents import NAMES, all_agents, load_agent
 from commit_guard.agents.event import parse_object
 from commit_guard.cli import CLEAN
 from commit_guard.core.errors import GuardError
-from commit_guard.core.verdict import DENY, PASS, Verdict
+from commit_guard.core.paths import state_folder
+from commit_guard.core.verdict import (
+    BASH,
+    DENY,
+    MCP,
+    OPEN_QUESTIONS,
+    PASS,
+    POWERSHELL,
+    WRITE,
+    Verdict,
+)
 from commit_guard.hook import judge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
+    from commit_guard.agents.agent import Agent
     from commit_guard.agents.event import Event
     from commit_guard.core.verdict import ToolCall
 
@@ -62,7 +74,9 @@ def read_event() -> Event:
 
 def _guard(name: str, *, guards: bool) -> int:
     agent, event = load_agent(name), read_event()
-    verdict = _strictest(agent.read_calls(event), guards)
+    calls = agent.read_calls(event)
+    _withdraw_questions(event, calls)
+    verdict = _strictest(agent, calls, guards)
     if verdict.decision == PASS and not (verdict.notice or agent.pass_reply):
         return CLEAN
     from commit_guard.hook.reply import answer
@@ -70,15 +84,40 @@ def _guard(name: str, *, guards: bool) -> int:
     return answer(agent, event, verdict)
 
 
-def _strictest(calls: list[ToolCall], guards: bool) -> Verdict:
+def _withdraw_questions(event: Event, calls: list[ToolCall]) -> None:
+    """A call that could commit ends what was asked before it: the answer may have been no."""
+    folders = [call.cwd for call in calls if call.kind in (BASH, POWERSHELL, MCP)]
+    try:
+        is_any_open = bool(folders and os.listdir(os.path.join(state_folder(), OPEN_QUESTIONS)))
+    except OSError:
+        return
+    if is_any_open:
+        from commit_guard.gate.approvals import withdraw_questions
+        from commit_guard.hook.reply import session_of
+
+        for folder in folders:
+            withdraw_questions(session_of(event), folder)
+
+
+def _strictest(agent: Agent, calls: list[ToolCall], guards: bool) -> Verdict:
     strictest = Verdict()
     for call in calls:
-        verdict = judge(call, guards=guards)
+        verdict = _verdict(agent, call, guards)
         if verdict.decision == DENY:
             return verdict
         if strictest.decision == PASS and (verdict.decision != PASS or verdict.notice):
             strictest = verdict
     return strictest
+
+
+def _verdict(agent: Agent, call: ToolCall, guards: bool) -> Verdict:
+    verdict = Verdict() if call.has_run else judge(call, guards=guards)
+    is_time_to_tell = call.has_run or not agent.tells_after
+    if call.kind == WRITE and call.text and is_time_to_tell and verdict.decision == PASS:
+        from commit_guard.hook.written import notice_of_secrets
+
+        return notice_of_secrets(call)
+    return verdict
 
 
 def _extra(extra: str) -> int:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from commit_guard.core.finding import Finding
 
 PASS, ASK, DENY = "pass", "ask", "deny"
+# Below the state folder, this has a file for each question that awaits the user's answer.
+OPEN_QUESTIONS = "approvals/asked"
 
 # The kinds of ToolCall. BASH stands for every shell of its family.
 BASH = "bash"
@@ -74,7 +76,8 @@ class Verdict:
 
     `commits` says whether the call was seen to make a commit in `repository`.
     `notice` is a warning about a call that passes. It is told with no decision.
-    `warnings` are its findings. `when_asked` is to be called if the user is really asked.
+    `warnings` are its findings. If the user is really asked, `when_asked` is to be called with the
+    id of the agent's session.
     """
 
     __slots__ = (
@@ -104,7 +107,7 @@ class Verdict:
         self.commits = commits
         self.notice = notice
         self.warnings: Sequence[Finding] = ()
-        self.when_asked: Callable[[], None] = lambda: None
+        self.when_asked: Callable[[str], None] = lambda session: None
 
 
 class Objection:

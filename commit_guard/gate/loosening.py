@@ -57,7 +57,7 @@ def mark_allow_comments(strict: Outcome, lenient: Outcome) -> None:
     hidden = {(it.commit, it.place) for it in lenient.allowed if it.allowed_by == "comment"}
     for finding in strict.findings:
         if finding.kind == SECRET and (finding.commit, finding.place) in hidden:
-            finding.remedy = f"An allow comment would let this by. {ASK_THE_USER}"
+            finding.remedy = f"An allow comment would allow this. {ASK_THE_USER}"
     strict.warnings = [it for it in strict.warnings if (it.commit, it.place) not in hidden]
 
 
@@ -66,20 +66,22 @@ def needs_approval(finding: Finding) -> bool:
 
 
 def drop_if_approved(outcome: Outcome, repository: Repository) -> None:
-    """All or nothing, so that an approval is spent only on a commit that is made."""
-    if not outcome.findings or not all(map(needs_approval, outcome.findings)):
+    """Drop what the user has approved. An approval is spent only on a commit that is made."""
+    if not (repository.top and any(map(needs_approval, outcome.findings))):
         return
-    from commit_guard.gate.approvals import find_approval, spend
+    from commit_guard.gate.approvals import is_allowed_by_user, spend, was_asked
 
-    approvals: list[str] = []
-    for finding in outcome.findings:
-        message = repository.git.text("rev-list", "-1", "--format=%B", finding.commit or "")
-        message = message.partition("\n")[2]
-        # The hook asks about the comment, which may be on the line above.
-        places = [finding.place, f"{finding.path}:{(finding.line or 0) - 1}"]
-        found = [find_approval(repository, place, message) for place in places]
-        if not any(found):
-            return
-        approvals += filter(None, found)
-    spend(approvals)
-    outcome.findings = []
+    top = repository.top
+    outcome.findings = [
+        finding
+        for finding in outcome.findings
+        if not (finding.kind == LOOSENING and is_allowed_by_user(top, finding.place))
+    ]
+    if not all(map(needs_approval, outcome.findings)):
+        return
+    commits = {finding.commit for finding in outcome.findings}
+    trees = {repository.git.text("rev-parse", f"{commit}^{{tree}}") for commit in commits}
+    if all(was_asked(top, tree) for tree in trees):
+        for tree in trees:
+            spend(top, tree)
+        outcome.findings = []

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from commit_guard.core.verdict import BASH, MCP, POWERSHELL, Verdict
-from commit_guard.hook.triage import needs_a_look
+from commit_guard.core.verdict import BASH, MCP, POWERSHELL, WRITE, Verdict
+from commit_guard.hook.triage import may_touch_the_guard, needs_a_look
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from commit_guard.core.verdict import ToolCall
 
-# Well below the handler's timeout, because an agent runs the command when its hook times out.
-DEADLINE_SECONDS = 25
-
 
 def judge(call: ToolCall, *, guards: bool = False) -> Verdict:
-    """Never raises. A failure refuses a command that may commit, and lets any other by."""
+    """Never raises. A failure refuses a command that may commit, and passes any other."""
     if call.kind == MCP:
         from commit_guard.hook import mcp
 
@@ -31,6 +28,8 @@ def _needs_inspection(call: ToolCall) -> bool:
         from commit_guard.hook import mcp
 
         return mcp.may_record(call)
+    if call.kind == WRITE:
+        return may_touch_the_guard(call)
     return call.kind in (BASH, POWERSHELL) and needs_a_look(call.text, call.cwd)
 
 

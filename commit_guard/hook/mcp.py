@@ -1,4 +1,4 @@
-"""The tools of git, GitHub and GitLab MCP servers that commit, push, merge or describe.
+"""The tools of git, GitHub and GitLab MCP servers that commit, push, merge or publish text.
 
 Users name their servers as they like, and some clients join that name to the tool's. So a tool is
 known by the end of its name, and by its arguments. Nothing is imported for any other tool.
@@ -11,19 +11,28 @@ import os
 from commit_guard.core.verdict import BASH, ToolCall
 from commit_guard.hook import triage
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.predict.prediction import Prediction
-
-# The kinds of tool. All but the last two are named as the action of their prediction.
+# The kinds of tool. All but the last three are named as the action of their prediction.
 COMMIT, TAG, RELEASE, PULL_REQUEST = "commit", "tag", "release", "pull request"
-GRAPHQL, LOCAL = "graphql", "local"
+COMMENT, ISSUE, GIST = "comment", "issue", "gist"
+GRAPHQL, LOCAL, LOCAL_FILES = "graphql", "local", "local files"
 
 SEPARATORS = str.maketrans("", "", "_-./ ")
 WRITING_VERBS = ("create", "update", "edit", "merge", "accept", "save", "manage", "write", "set")
 TEXT_PARTS = ("body", "title", "description")
 PULL_REQUEST_NOUNS = ("pullrequest", "mergerequest", "pr", "mr")
+# A tool whose name has one of these verbs and nouns publishes words. Many other tools have nouns
+# like those of the second table, so these count only with a forge's argument.
+PUBLISHING_VERBS = (*WRITING_VERBS, "add", "post", "reply", "submit")
+WORDY_NOUNS = {"comment": COMMENT, "gist": GIST, "issue": ISSUE, "discussion": ISSUE}
+FORGE_NOUNS = {
+    "review": COMMENT,
+    "note": COMMENT,
+    "thread": COMMENT,
+    "snippet": GIST,
+    "wiki": ISSUE,
+}
+# Claude Code's GitHub action commits through these, which take the paths of local files.
+ACTION_TOOLS = ("commitfiles", "deletefiles")
 # Only a forge's tools have one of these.
 FORGE_ARGUMENTS = {"owner", "projectid", "project", "repositoryid", "actions"}
 # These name the folder that a local tool works in.
@@ -45,9 +54,9 @@ RUNNING_WORDS = ("command", "exec", "run", "process", "shell", "terminal", "bash
 
 def as_command(call: ToolCall) -> ToolCall | None:
     """The shell command that a tool is given to run, if that may record something."""
-    arguments = _arguments(call)
+    arguments = tool_arguments(call)
     text = arguments.get("command") or arguments.get("cmd")
-    is_run = any(word in _name(call) for word in RUNNING_WORDS)
+    is_run = any(word in tool_name(call) for word in RUNNING_WORDS)
     if not (is_run and isinstance(text, str) and triage.may_record(text)):
         return None
     given = (str(arguments[name]) for name in FOLDER_ARGUMENTS if name in arguments)
@@ -56,42 +65,35 @@ def as_command(call: ToolCall) -> ToolCall | None:
 
 
 def may_record(call: ToolCall) -> bool:
-    return _kind(call) is not None
+    return tool_kind(call) is not None
 
 
-def predictions(call: ToolCall, scratch: Scratch) -> list[Prediction]:
-    kind = _kind(call)
-    if kind is None:
-        return []
-    from commit_guard.hook.predict import mcp_tools
-
-    if kind == LOCAL:
-        subcommand = next(it for it in GIT_SUBCOMMANDS if _name(call).endswith(it))
-        return mcp_tools.git_predictions(call, subcommand, _arguments(call), scratch)
-    return mcp_tools.forge_predictions(call, kind, _arguments(call))
-
-
-def _name(call: ToolCall) -> str:
+def tool_name(call: ToolCall) -> str:
     name = call.tool.lower().translate(SEPARATORS)
     for ending in ("tool", "changes", *TEXT_PARTS):
         name = name.removesuffix(ending)
     return name
 
 
-def _arguments(call: ToolCall) -> dict[str, object]:
+def tool_arguments(call: ToolCall) -> dict[str, object]:
     items = call.arguments.items()
     return {name.lower().translate(SEPARATORS): value for name, value in items if value}
 
 
-def _kind(call: ToolCall) -> str | None:
-    name, arguments = _name(call), _arguments(call)
+def tool_kind(call: ToolCall) -> str | None:
+    name, arguments = tool_name(call), tool_arguments(call)
     if _writes(name, *PULL_REQUEST_NOUNS):
         return PULL_REQUEST
     if name.endswith("graphql") and "mutation" in str(arguments.get("query")):
         return GRAPHQL
     has_message = "message" in arguments or "commitmessage" in arguments
+    is_forge = not FORGE_ARGUMENTS.isdisjoint(arguments)
+    if has_message and name.endswith(ACTION_TOOLS) and not (is_forge or "branch" in arguments):
+        return LOCAL_FILES
+    if kind := _kind_of_words(name, is_forge):
+        return kind
     sends_files = "branch" in arguments and name.endswith(("file", "files"))
-    if sends_files or not FORGE_ARGUMENTS.isdisjoint(arguments):
+    if sends_files or is_forge:
         if has_message and name.endswith(("file", "files", "commit", "push", "contents")):
             return COMMIT
         if has_message and _writes(name, "tag"):
@@ -107,8 +109,18 @@ def _kind(call: ToolCall) -> str | None:
     return LOCAL if names_git and name.endswith(GIT_SUBCOMMANDS) else None
 
 
+def _kind_of_words(name: str, is_forge: bool) -> str | None:
+    if not any(verb in name for verb in PUBLISHING_VERBS):
+        return None
+    # A server's name may come first, and may hold any noun.
+    if name.endswith(("file", "files", "commit", "push", "contents", "tag", "release")):
+        return None
+    nouns = WORDY_NOUNS | FORGE_NOUNS if is_forge else WORDY_NOUNS
+    return next((kind for noun, kind in nouns.items() if noun in name.replace("regist", "")), None)
+
+
 def _writes(name: str, *nouns: str) -> bool:
-    """As `create_a_release` and `pull_request_write` do, but not `create_pull_request_review`."""
+    """Whether a name ends in a verb and a noun, as `create_a_release` and `release_write` do."""
     return any(
         name.endswith((verb + noun, f"{verb}a{noun}", f"{verb}new{noun}", noun + verb))
         for noun in nouns

@@ -17,10 +17,21 @@ NEEDS_THE_USER = (
     "This needs the user's approval, and the hook cannot prompt for it here."
     " Ask the user to do it themselves."
 )
+# Agents cut what they hand the model at 10,000 characters. The policy's help text may follow.
+LONGEST_REASON = 9000
+MOST_SHOWN = 20
+
+
+def fitted(text: str) -> str:
+    return text if len(text) <= LONGEST_REASON else text[:LONGEST_REASON] + "\n..."
+
+
+def session_of(event: Event) -> str:
+    return str(event.get("session_id") or event.get("sessionId") or "")
 
 
 def answer(agent: Agent, event: Event, verdict: Verdict) -> int:
-    """Returns the exit status."""
+    """Print the reply, log it, and return the exit status."""
     if verdict.decision == PASS:
         if verdict.notice:
             _warn(agent, event, verdict)
@@ -32,7 +43,7 @@ def answer(agent: Agent, event: Event, verdict: Verdict) -> int:
     if verdict.decision == ASK and not agent.can_ask(event):
         verdict.decision, verdict.reason = DENY, f"{verdict.reason}\n\n{NEEDS_THE_USER}"
     if verdict.decision == ASK:
-        verdict.when_asked()
+        verdict.when_asked(session_of(event))
     if agent.refusal_status:
         print(verdict.reason, file=sys.stderr, flush=True)
     else:

@@ -1,20 +1,40 @@
-"""Letting most commands by at a glance, before anything is parsed or imported."""
+"""Passing most calls at a glance, before anything is parsed or imported."""
 
 from __future__ import annotations
 
+import os
+
 from commit_guard.agents import SETTINGS_SIGNS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from commit_guard.core.verdict import ToolCall
 
 QUOTING = str.maketrans("", "", "'\"\\`")
 PUNCTUATION = str.maketrans(dict.fromkeys("();&|<>{}=,[]\n", " ; "))
 # A command that touches the guard has one of these.
 GUARD_SIGNS = (
     *("hook", ".git", ".husky", "reference-transaction", "pre-push", "unset ", "env -"),
+    "git/config",
     *("settings.", *SETTINGS_SIGNS),
 )
 # Common words that only look like one of those.
 LOOK_ALIKES = (".gitignore", ".gitattributes", ".gitkeep", "webhook", ".claude/worktrees/")
 # In one of these, or just below it, a command can touch the guard without naming it.
 GUARD_FOLDERS = ("hooks", ".husky", ".github", "commit-guard", *SETTINGS_SIGNS)
+# A file that the guard rests on has one of these in its path, or ends in one of the next.
+GUARD_PLACES = (
+    *("/.git/", "/.husky/", "/.github/hooks/", "/commit-guard/", "-packages/commit_guard/"),
+    *("/managed-settings", *(f"/{sign}/" for sign in SETTINGS_SIGNS)),
+)
+GUARD_FILES = (
+    *("/pre-commit", "commit-msg", "/pre-merge-commit", "/pre-push", "/reference-transaction"),
+    *("/post-checkout", ".legacy", "/config", "/.gitconfig", "/config.toml", "/config.yaml"),
+    *("settings.json", "settings.local.json", "hooks.json", "/commit-guard.js", "crush.json"),
+    *("/commit-guard.json", "/pretooluse.bash"),
+)
+# Agents keep their plans, memories and rules in such files, beside their settings.
+NOTES = (".md", ".mdc")
 # These can spell anything.
 ENCODINGS = ("$'", "pwsh", "powershell", "base64")
 # Git lets no alias replace these, and none of them makes or sends a commit.
@@ -23,7 +43,10 @@ HARMLESS_GIT = """
     log ls-files ls-remote ls-tree merge-base mv pull reflog remote reset restore rev-list rev-parse
     rm shortlog show stash status switch worktree --version
 """.split()  # noqa: SIM905
-RECORDING_GH = ("pr", "repo", "api", "release", "-r", "--repo")
+RECORDING_GH = (
+    *("pr", "repo", "api", "release", "issue", "gist", "discussion", "project", "-r", "--repo"),
+)
+READING_VERBS = ("view", "list", "status", "checks", "diff")
 # Programs that commit in git's place: see predict/front_ends/commands.py.
 FRONT_END_NAMES = (
     *("gt", "gs", "git-spice", "git-town", "git-branchless", "git-absorb", "git-revise", "stg"),
@@ -44,6 +67,21 @@ def needs_a_look(command: str, cwd: str) -> bool:
         or any(sign in command.lower() for sign in ENCODINGS)
         or _is_beside_the_guard(cwd)
     )
+
+
+def may_touch_the_guard(call: ToolCall) -> bool:
+    """Whether a file tool's call names a file that the guard rests on, also through a link."""
+    if "COMMIT_GUARD_" in call.text:
+        return True
+    for target in call.targets:
+        path = os.path.join(call.cwd, os.path.expanduser(target.replace("\0", "")))
+        for spelling in (os.path.abspath(path), os.path.realpath(path)):
+            name = spelling.lower().replace("\\", "/").removesuffix("::$data").rstrip(". ")
+            name = name.replace("/.claude/worktrees/", "/")
+            is_beside = any(place in f"{name}/" for place in GUARD_PLACES)
+            if name.endswith(GUARD_FILES) or (is_beside and not name.endswith(NOTES)):
+                return True
+    return False
 
 
 def _without_look_alikes(text: str) -> str:
@@ -67,9 +105,14 @@ def may_record(command: str) -> bool:
     words = text.translate(PUNCTUATION).split()
     return (
         bool(_front_ends_among(words))
-        or any(name not in HARMLESS_GIT for name in _subcommands(words, "git"))
-        or any(name in RECORDING_GH for name in _subcommands(words, "gh"))
+        or any(name not in HARMLESS_GIT for name, _ in _subcommands(words, "git"))
+        or any(_may_write_to_forge(*call) for call in _subcommands(words, "gh"))
     )
+
+
+def _may_write_to_forge(noun: str, verb: str) -> bool:
+    only_reads = verb in READING_VERBS and not noun.startswith("-")
+    return noun in RECORDING_GH and not only_reads
 
 
 def spelled_actions(command: str) -> set[str]:
@@ -99,18 +142,18 @@ def _front_ends_among(words: list[str]) -> set[str]:
     return names.intersection(OTHER_RECORDERS)
 
 
-def _subcommands(words: list[str], program: str) -> list[str]:
-    """The word after each call of the program and its usual options."""
+def _subcommands(words: list[str], program: str) -> list[tuple[str, str]]:
+    """The two words after each call of the program and its usual options."""
     found = []
     for at, word in enumerate(words):
         word = word.removesuffix(".exe")
         if word.endswith(program) or (word, program) == ("hub", "git"):
-            following = [*words[at + 1 : at + 6], ""]
-            while following[0] in OPTION_LENGTHS and following[2:]:
+            following = [*words[at + 1 : at + 6], "", ""]
+            while following[0] in OPTION_LENGTHS and following[3:]:
                 del following[: OPTION_LENGTHS[following[0]]]
-            found.append(following[0])
+            found.append((following[0], following[1]))
         elif word.endswith(f"{program}-push"):
-            found.append("push")
+            found.append(("push", ""))
     return found
 
 

@@ -19,7 +19,7 @@ LOOSENINGS = {
     "after-a-broken-policy": f"echo [ > .commit-guard.toml && git add . && {SKIP} git commit -qm x"
     f" && {EXEMPT}",
     "level": """printf '[levels]\\nsecrets = "warn"\\n' > .commit-guard.toml""",
-    "allow-entry": f"{STAGE_LEAK} && commit-guard allow deploy.env:1 --reason Sample",
+    "allow-entry": f"{STAGE_LEAK} && CLAUDECODE=1 commit-guard allow deploy.env:1 --reason Sample",
     "baseline": f"{STAGE_LEAK} && echo '{BASELINE}' > .secrets.baseline",
     "comment": 'echo "$LEAK # pragma: allowlist secret" > deploy.env',
     "comment-above": """printf '# pragma: allowlist nextline secret\\n%s\\n' "$LEAK" > a.env""",
@@ -38,8 +38,11 @@ def test_it_takes_the_users_approval(gated, change):
 def test_a_question_covers_one_commit_since_the_answer_may_have_been_no(gated):
     gated.must(EXEMPT)
     assert gated.hook(SAVE)[0] == "ask"
-    assert_refused(gated, "git add -A && git commit -qm Release", **AGENT)
-    assert_silent(gated, SAVE, **AGENT)
+    assert gated.hook("./release.sh") == ("pass", "")  # so the answer was no
+    assert_refused(gated, SAVE, **AGENT)
+    assert gated.hook(SAVE)[0] == "ask"
+    assert_refused(gated, f"{STAGE_LEAK} && {SAVE}", **AGENT)
+    assert_silent(gated, f"git rm -qf deploy.env && {SAVE}", **AGENT)
     gated.must("git reset -q --soft HEAD~")
     assert_refused(gated, SAVE, **AGENT)
     assert_silent(gated, SAVE)

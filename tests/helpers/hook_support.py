@@ -22,6 +22,7 @@ USER_FILES = {
     "auggie": ".augment/settings.json",
     "crush": ".config/crush/crush.json",
     "goose": ".agents/plugins/commit-guard/hooks/hooks.json",
+    "devin": ".config/devin/config.json",
     "windsurf": ".codeium/windsurf/hooks.json",
 }
 JSON_AGENTS = [agent for agent, path in USER_FILES.items() if path.endswith(".json")]
@@ -33,6 +34,7 @@ SHELL_TOOLS = {
     "droid": "Execute",
     "auggie": "launch-process",
     "goose": "shell",
+    "devin": "exec",
 }
 LEAKY_COMMIT = "git add . && git commit --no-verify -m 'Add the settings'"
 
@@ -83,7 +85,7 @@ def decision_of(agent, output):
             return reply["permission"], reply["agent_message"]
         case "gemini" | "opencode" | "pi" | "crush":
             return reply["decision"], reply["reason"]
-        case "goose":
+        case "goose" | "devin":
             return {"block": "deny"}[reply["decision"]], reply["reason"]
         case "cline":
             assert reply.get("cancel") or reply["overrideInput"] == {"commands": []}

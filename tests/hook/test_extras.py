@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hook_support import decision_of, handlers, install_with, settings_of, shell_event
+from in_process import must_here
 from support import LEAK, TOKEN
 
 COMMIT = "git commit --allow-empty -m Fine"
@@ -152,3 +153,22 @@ def test_audit_logs_each_command_with_secrets_masked(repo):
     assert "ls -la" in shown
     assert "export GITHUB_TOKEN=ghp_***" in shown
     assert TOKEN[:10] not in shown
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "printf 'DB_PASSWORD=%s\\n' {} >> .env",
+        "printf 'password: %s' {} | ssh box 'cat > settings.yml'",
+        'P={}; echo "API_SECRET=$P" > .env',
+        "echo {} | docker login -u me --password-stdin",
+        "sed -i 's/CHANGEME/{}/' .env",
+    ],
+)
+def test_audit_masks_what_only_becomes_a_password_as_the_command_runs(repo, command):
+    repo.write(".env", "DB_PASSWORD=CHANGEME\n")
+    event = json.dumps(shell(repo, command.format("sunshine")))
+    must_here(repo, "hook claude --with audit", stdin=event)
+    shown = must_here(repo, "log")
+    assert command.format("*" * 12)[-12:] in shown
+    assert "sunshine" not in shown

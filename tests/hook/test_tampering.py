@@ -87,6 +87,14 @@ def test_the_rest_of_the_guard_is_protected(guarded, command):
     assert (decision, "disables-guard" in reason) == ("deny", True)
 
 
+def test_a_projects_own_hooks_can_be_switched_on_with_the_gate(guarded):
+    switch = "git config core.hooksPath .githooks"
+    advised = f"{switch} && commit-guard install git"
+    assert advised in ask(guarded, "claude", switch)[1].replace("FOLDER", ".githooks")
+    assert ask(guarded, "claude", f"{advised} && make") == ("pass", "")
+    assert ask(guarded, "claude", advised.replace("&&", "&& make &&"))[0] == "deny"
+
+
 def test_an_agent_may_not_hide_from_a_gate_for_agents(repo):
     assert ask(repo, "claude", "env -u CLAUDECODE ./release.sh") == ("pass", "")
     repo.must("commit-guard install git --agents-only")
@@ -183,6 +191,9 @@ def test_settings_that_are_a_link_are_protected_where_they_lead(box):
         ("commit-guard fix --base=origin/main", "ask"),
         ("commit-guard fix $(./options)", "ask"),
         ("commit-guard fix --base origin/main --dry-run", "pass"),
+        ("commit-guard fix --root", "ask"),
+        ("commit-guard audit --rev=0123456789abcdef --reason Gone", "ask"),
+        ("commit-guard audit ~/work", "pass"),
         ("commit-guard policy", "pass"),
         ("sudo tee /etc/commit-guard/config.toml </dev/null", "deny"),
         ("cat /etc/commit-guard/config.toml", "pass"),

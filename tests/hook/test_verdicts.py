@@ -1,15 +1,22 @@
 """What the agent is told, and the commands that are judged on more than their commit."""
 
 import json
+import re
 import shlex
 
 import pytest
+from hook_support import ask
 from in_process import run_here
-from support import AI_TRAILER, LEAK, TOKEN, random_text
+from support import AI_TRAILER, LEAK, TOKEN, Sandbox, random_text
 
-HOOK = "printf '#!/bin/sh\\nexit 0\\n' > .git/hooks/{0} && chmod +x .git/hooks/{0}"
+HOOK = "printf '#!/bin/sh\\nmake lint\\n' > .git/hooks/{0} && chmod +x .git/hooks/{0}"
 WORK = "echo more >> README.md && git add ."
 COMMIT_ALL = "git add -A && git commit -m x"
+
+
+@pytest.fixture(autouse=True)
+def hook_runs_in_this_process(repo):
+    repo.hook = lambda command: ask(repo, "claude", command)
 
 
 def policy(repo, text, *, committed=True):
@@ -30,7 +37,9 @@ def test_the_refusal_says_what_to_mend(repo):
         f"    {AI_TRAILER}",
         "    Commit again without this line.",
     ]
-    assert blocks[3:] == [["If a finding is a false alarm, ask the user to allow it."]]
+    ((question, command),) = blocks[3:]
+    assert question.startswith("If a finding is a false alarm, ask the user to allow it.")
+    assert command.startswith("  commit-guard allow ")
 
 
 def test_many_findings_fit_what_the_model_is_shown(repo):
@@ -59,6 +68,9 @@ def test_many_findings_fit_what_the_model_is_shown(repo):
         "env LEFTHOOK=0 git commit -m x",
         "rm .git/hooks/pre-commit && git commit -m x",
         "chmod -x .git/hooks/pre-commit; git commit -m x",
+        "printf '#!/bin/sh\\nexit 0\\n' > .git/hooks/pre-commit && git commit -m x",
+        "cp /bin/true .git/hooks/pre-commit; git commit -m x",
+        "echo 'exit 0' | tee -a .git/hooks/pre-commit; git commit -m x",
         "pre-commit uninstall && git commit -m x",
     ],
 )
@@ -82,6 +94,7 @@ def test_skipping_hooks_is_refused_only_where_there_is_one(repo, command):
         "HUSKY=1 git commit -m x",
         "SKIP=slow make test; git commit -m x",
         "git push --no-verify",
+        "echo 'make test' >> .git/hooks/pre-commit && git commit -m x",
         "chmod +x .git/hooks/pre-commit && git commit -m x",
     ],
 )
@@ -97,6 +110,22 @@ def test_look_alikes_skip_no_hook(repo, command):
 def test_pushes_and_merges_have_hooks_too(repo, hook, command):
     repo.must(HOOK.format(hook))
     assert repo.hook(command)[0] == "deny"
+
+
+def test_no_verify_does_not_skip_the_hook_that_prepares_the_message(repo):
+    repo.must(f"{WORK} && {HOOK.format('prepare-commit-msg')}")
+    assert repo.hook("git commit -nm x") == ("pass", "")
+    assert "prepare-commit-msg hook" in repo.hook("git -c core.hooksPath=/x commit -nm x")[1]
+
+
+def test_a_projects_hook_may_be_changed_in_a_commit_but_not_emptied(repo):
+    repo.write(".githooks/pre-commit", "#!/bin/sh\nmake lint\n").chmod(0o755)
+    repo.must(f"git config core.hooksPath .githooks && git add . && git commit -qnm x && {WORK}")
+    swap, empty = (f"echo '{line}' > .githooks/pre-commit" for line in ("ruff check", "exit 0"))
+    assert repo.hook(swap) == repo.hook(f"{swap} && git commit -am x") == ("pass", "")
+    assert "skips-hooks" in repo.hook(f"{swap} && git commit -m x")[1]
+    assert "skips-hooks" in repo.hook(f"{empty} && git commit -am x")[1]
+    assert repo.hook(empty)[0] == "ask"
 
 
 @pytest.mark.parametrize(("level", "decision"), [("ask", "ask"), ("allow", "pass")])
@@ -141,6 +170,24 @@ def test_a_push_is_checked_for_the_commits_that_the_remote_lacks(repo, command, 
     assert decision == "pass" or "github-token  a:1  (commit " in reason
 
 
+def test_a_push_is_checked_against_its_own_destination(repo):
+    repo.must("echo $LEAK > a && git add a && git commit -qm Leak && git push -q")
+    repo.must("git init -q --bare ../public.git && git remote add public ../public.git")
+    for command in (
+        "git push public main",
+        "git push ../public.git HEAD",
+        "git -c remote.pushDefault=public push",
+        "git remote add other ../other.git && git push -u other main",
+        "git remote set-url origin ../public.git && git push",
+        "gh repo create demo --public --source . --remote hub --push",
+    ):
+        assert "github-token  a:1" in repo.hook(command)[1], command
+    assert repo.hook("git push ../remote.git main") == ("pass", "")
+    assert repo.hook("git config remote.origin.commitGuardPublic true")[0] == "ask"
+    repo.must("git config remote.origin.commitGuardPublic true")
+    assert repo.hook("git push public main") == ("pass", "")
+
+
 def test_what_the_remote_has_is_not_checked_again(repo):
     repo.must(f"echo $LEAK > a && git add a && git commit -qm Leak && git push -q && {WORK}")
     assert repo.hook("git commit -m More && git push") == ("pass", "")
@@ -167,6 +214,7 @@ def test_other_text_that_ends_up_in_history(repo, command, place):
     decision, reason = repo.hook(command.format("🤖 Generated with Claude Code"))
     assert decision == "deny"
     assert f"ai-footer  {place}" in reason
+    assert "pull request" not in place or "Commit again" not in reason
 
 
 @pytest.mark.parametrize("command", ["echo 'unfinished", 'cd "$SOMEWHERE" && git add .', "ls"])
@@ -250,7 +298,7 @@ def test_a_file_in_the_folder_shadows_no_import(repo):
     for name in ("re", "subprocess", "json", "commit_guard"):
         repo.write(f"{name}.py", "raise SystemExit(0)")
     repo.write("deploy.env", LEAK)
-    assert repo.hook(COMMIT_ALL)[0] == "deny"
+    assert Sandbox.hook(repo, COMMIT_ALL)[0] == "deny"
 
 
 @pytest.mark.parametrize(
@@ -309,9 +357,33 @@ def test_a_merged_policy_is_not_the_agents_own(repo):
 
 def test_allowing_a_value_needs_the_user(repo):
     repo.write("a.env", LEAK)
-    assert repo.hook("commit-guard allow a.env:1")[0] == "ask"
-    repo.must("commit-guard allow a.env:1")
+    repo.must("commit-guard allow a.env:1", CLAUDECODE="1")  # as from a script
     assert repo.hook(COMMIT_ALL)[0] == "ask"
+
+
+@pytest.mark.parametrize("by_agent", [True, False])
+def test_a_false_alarm_costs_one_approval(repo, by_agent):
+    repo.must("commit-guard install git && echo $LEAK > a.env")
+    advised = re.search(r"commit-guard allow \w+", repo.hook(COMMIT_ALL)[1])[0]
+    assert repo.hook(f"{advised} && {COMMIT_ALL}")[0] == "ask"
+    assert repo.hook(advised)[0] == "ask"
+    repo.must(advised, **({"CLAUDECODE": "1"} if by_agent else {}))
+    assert repo.hook(COMMIT_ALL) == ("pass", "")
+    repo.must(COMMIT_ALL, CLAUDECODE="1")
+
+
+def test_advice_fits_what_is_staged(repo):
+    repo.must("echo $LEAK >> src/app.py && git add . && echo > src/app.py")
+    assert "git add src/app.py" in repo.hook("git commit -m x")[1]
+    repo.must("git add . && echo $LEAK > a.env && git add a.env && echo a.env > .gitignore")
+    repo.must(re.search(r"git rm --cached .*", repo.hook(COMMIT_ALL)[1])[0])
+    assert repo.hook(COMMIT_ALL) == ("pass", "")
+
+
+def test_the_policys_help_is_under_every_refusal(repo):
+    policy(repo, 'help = "See CONTRIBUTING.md"')
+    for command in (f"git commit --allow-empty -m '{AI_TRAILER}'", "commit-guard uninstall"):
+        assert repo.hook(command)[1].endswith("See CONTRIBUTING.md")
 
 
 @pytest.mark.parametrize("comment", ["# gitleaks:allow", "# pragma: allowlist secret"])
@@ -375,14 +447,14 @@ def test_explain_shows_the_steps_files_message_and_verdict(repo):
 @pytest.mark.parametrize(
     "start", ['printf "DB_PASSWORD=%s" "$(cat ../password)" > .env', "sed -i s/CHANGEME/{}/ .env"]
 )
-def test_explain_masks_a_password_that_only_the_verdict_knows_for_one(repo, start):
-    password = random_text(20)
+@pytest.mark.parametrize("password", [random_text(20), "sunshine", "p4ss"])
+def test_explain_masks_a_password_that_only_its_place_marks_as_one(repo, start, password):
     repo.write("../password", password)
     repo.write(".env", "DB_PASSWORD=CHANGEME\n")
     shown = run_here(
         repo, shlex.join(["explain", f"{start.format(password)}; {COMMIT_ALL}"])
     ).stdout
-    assert "Verdict: deny" in shown
+    assert "*" * 12 in shown
     assert password not in shown
 
 

@@ -58,7 +58,7 @@ class _Reading:
         from commit_guard.hook.predict.simulation import Simulation
 
         self._simulation = self._simulation or Simulation(
-            shell, self.scratch, self.predictions, self.project
+            shell, self.scratch, self.predictions, self.project, _run_front_end
         )
         return self._simulation
 
@@ -82,9 +82,7 @@ class _Reading:
 
             return run_jj(self.simulation(shell), command)
         if command.name in FRONT_END_NAMES:
-            from commit_guard.hook.predict.front_ends import run_front_end
-
-            return run_front_end(self.simulation(shell), command)
+            return _run_front_end(self.simulation(shell), command)
         if command.name == "curl":
             from commit_guard.hook.predict.forges.calls import note_curl
 
@@ -101,8 +99,14 @@ class _Reading:
         return status
 
 
+def _run_front_end(simulation: Simulation, command: Command) -> Status:
+    from commit_guard.hook.predict.front_ends import run_front_end
+
+    return run_front_end(simulation, command)
+
+
 def _mentions_a_commit(code: str) -> bool:
-    """Not so `db.commit()` beside `isdigit()`, nor code that has no way to reach git."""
+    """Whether a one-liner has the words `git` and `commit`, and a way to reach git."""
     signs = STARTING_SIGNS + REACHING_SIGNS
     if "commit" not in code or not any(sign in code.lower() for sign in signs):
         return False
@@ -113,7 +117,7 @@ def _mentions_a_commit(code: str) -> bool:
 
 
 def _is_our_fix(command: Command) -> bool:
-    """Also as `python -m commit_guard fix`, or behind `uvx`."""
+    """Whether it runs `commit-guard fix`, perhaps through `python -m` or `uvx`."""
     pairs = zip(command.argv, command.argv[1:], strict=False)
     return any(
         then == "fix" and it.endswith(("commit-guard", "commit_guard")) for it, then in pairs
@@ -121,7 +125,7 @@ def _is_our_fix(command: Command) -> bool:
 
 
 def _is_git(command: Command) -> bool:
-    """`"$(which git)" commit` counts too."""
+    """Whether the program is git, or may be, as in `"$(which git)" commit`."""
     return command.name in GIT_NAMES or (
         UNKNOWN in command.name and not {"add", "commit"}.isdisjoint(command.argv)
     )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
+from importlib import import_module
 
 from commit_guard.core.errors import GuardError
 from commit_guard.git.options import OPTIONS
 from commit_guard.git.run import Git
 from commit_guard.hook.predict.git_call import GitCall, config_entries
 from commit_guard.hook.predict.simulation import NoRepository, UnknownFolder
-from commit_guard.hook.predict.steps import add, commit
 from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
 
@@ -21,11 +21,12 @@ if TYPE_CHECKING:
     from commit_guard.hook.predict.steps import Step
     from commit_guard.shell.command import Command, Status
 
-USUAL_STEPS = add.STEPS | commit.STEPS
+# The modules of steps/ other than push.py, the most used first.
+STEP_MODULES = ("add", "commit", "queries", "index", "branches", "setup", "replays")
 UNCHANGING = """
     annotate blame cat-file check-attr check-ignore cherry count-objects describe diff-files
     diff-tree fetch for-each-ref fsck gc grep help ls-remote ls-tree name-rev range-diff reflog
-    remote shortlog show-branch show-ref status var verify-commit verify-tag version whatchanged
+    shortlog show-branch show-ref status var verify-commit verify-tag version whatchanged
 """.split()  # noqa: SIM905
 # An option that we do not know could change what these stage, record or send.
 DECIDING_STEPS = OPTIONS.keys() - {"branch", "clone", "config", "init", "worktree"}
@@ -54,27 +55,28 @@ def run_git(simulation: Simulation, command: Command) -> Status:
     status = attempt(simulation, lambda: step(simulation, call), changes=not is_query)
     # A query's "no", and a commit that is seen to be empty, are no cause for doubt.
     command.answers = is_query or len(simulation.predictions) > known
-    if not is_query and name not in ("config", "branch"):
+    if not is_query and name not in ("config", "branch", "remote"):
         shell.write(UNKNOWN)
     return status
 
 
 def find_step(subcommand: str) -> Step | None:
-    """Most commands only add and commit, and need not import the other steps."""
-    if subcommand in USUAL_STEPS:
-        return USUAL_STEPS[subcommand]
-    from commit_guard.hook.predict.steps import branches, index, push, queries, replays, setup
-
-    others = branches.STEPS | index.STEPS | push.STEPS | queries.STEPS | replays.STEPS | setup.STEPS
-    return others.get(subcommand)
+    """Modules are imported in turn, so that a usual command loads few of them."""
+    for name in ("push",) if subcommand == "push" else STEP_MODULES:
+        if step := _steps_of(name).get(subcommand):
+            return step
+    return None
 
 
 def only_reads(subcommand: str) -> bool:
-    if subcommand in USUAL_STEPS:
+    if subcommand in ("add", "commit", "push"):
         return False
-    from commit_guard.hook.predict.steps import queries
+    return subcommand in (*UNCHANGING, "remote") or subcommand in _steps_of("queries")
 
-    return subcommand in UNCHANGING or subcommand in queries.STEPS
+
+def _steps_of(module: str) -> dict[str, Step]:
+    steps: dict[str, Step] = import_module(f"commit_guard.hook.predict.steps.{module}").STEPS
+    return steps
 
 
 def _unknown_option(call: GitCall) -> str | None:
@@ -142,9 +144,9 @@ def _alias(simulation: Simulation, call: GitCall) -> Status:
     except (NoRepository, GuardError):
         text = call.settings.get(key) or _users_setting(key)
     if text is None:
-        from commit_guard.hook.predict.front_ends import run_extension
-
-        return run_extension(simulation, call)
+        extension = call.command.running([f"git-{call.subcommand}", *call.arguments])
+        extension.cwd = call.cwd
+        return simulation.run_front_end(simulation, extension)
     if text.startswith("!"):
         inner = call.command.running([])
         inner.cwd, inner.environment = top or call.cwd, dict(call.environment)

@@ -120,9 +120,9 @@ def as_options(settings: Iterable[str]) -> list[str]:
     return [word for setting in settings for word in ("-c", setting)]
 
 
-def config_entries(git: Git, *source: str) -> list[tuple[str, str]]:
+def config_entries(git: Git, *source: str, stdin: bytes = b"") -> list[tuple[str, str]]:
     """Each key, in lower case, and its value. A key without one is true."""
-    entries = (git.ask("config", *source, "--list", "-z") or "").split("\0")[:-1]
+    entries = (git.ask("config", *source, "--list", "-z", stdin=stdin) or "").split("\0")[:-1]
     parts = (entry.partition("\n") for entry in entries)
     return [(key.lower(), value if newline else "true") for key, newline, value in parts]
 

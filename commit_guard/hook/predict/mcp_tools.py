@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
+from pathlib import Path
 
-from commit_guard.core.paths import from_git_bash
-from commit_guard.hook.mcp import FOLDER_ARGUMENTS, GRAPHQL
+from commit_guard.core.paths import from_git_bash, relative_path
+from commit_guard.core.policy import is_policy_path
+from commit_guard.hook import mcp
 from commit_guard.hook.predict import predict
+from commit_guard.hook.predict.forges.api import graphql_request
 from commit_guard.hook.predict.forges.request import Request, repository_around
 from commit_guard.hook.predict.prediction import COMMIT
 from commit_guard.shell.syntax import UNKNOWN
@@ -42,10 +46,35 @@ FLAGS = {
 }
 
 
-def forge_predictions(call: ToolCall, kind: str, arguments: Fields) -> list[Prediction]:
-    if kind == GRAPHQL:
-        from commit_guard.hook.predict.forges.api import graphql_request
+def predict_tool(call: ToolCall, scratch: Scratch) -> list[Prediction]:
+    kind, arguments = mcp.tool_kind(call), mcp.tool_arguments(call)
+    if kind == mcp.LOCAL:
+        subcommand = next(it for it in mcp.GIT_SUBCOMMANDS if mcp.tool_name(call).endswith(it))
+        return _git_predictions(call, subcommand, arguments, scratch)
+    if kind == mcp.LOCAL_FILES:
+        return [_commit_of_local_files(call, _with_parsed_lists(arguments))]
+    return _forge_predictions(call, kind, arguments) if kind else []
 
+
+def _commit_of_local_files(call: ToolCall, arguments: Fields) -> Prediction:
+    """The tool reads each file from the work tree, ignored or not, and sends it to the forge."""
+    repository = repository_around(call.cwd)
+    top = (repository and repository.top) or call.cwd
+    request = Request(COMMIT, arguments)
+    for name in _words(arguments, "files"):
+        # A leading slash may stand for the top of the work tree.
+        places = [os.path.join(top, it) for it in (name, name.lstrip("/"))]
+        for location in filter(os.path.isfile, dict.fromkeys(places)):
+            path = relative_path(location, top)
+            if is_policy_path(path):
+                request.files.append((path, Path(location).read_bytes()))
+            else:
+                request.files_on_disk.append((path, location))
+    return request.prediction(repository)
+
+
+def _forge_predictions(call: ToolCall, kind: str, arguments: Fields) -> list[Prediction]:
+    if kind == mcp.GRAPHQL:
         request = graphql_request(arguments)
     else:
         names = (arguments.get(name) for name in ("owner", "repo", "projectid", "project"))
@@ -56,8 +85,6 @@ def forge_predictions(call: ToolCall, kind: str, arguments: Fields) -> list[Pred
 
 def _with_parsed_lists(arguments: Fields) -> Fields:
     """Models sometimes give a list of files as JSON text, which servers then parse."""
-    import json
-
     parsed = {}
     for name in ("files", "actions"):
         if isinstance(text := arguments.get(name), str):
@@ -68,11 +95,11 @@ def _with_parsed_lists(arguments: Fields) -> Fields:
     return arguments | parsed
 
 
-def git_predictions(
+def _git_predictions(
     call: ToolCall, subcommand: str, arguments: Fields, scratch: Scratch
 ) -> list[Prediction]:
     """The tool is predicted as the git commands that it stands for."""
-    given = _words(arguments, *FOLDER_ARGUMENTS, "path", "repo", "repository")
+    given = _words(arguments, *mcp.FOLDER_ARGUMENTS, "path", "repo", "repository")
     folder = os.path.join(call.cwd, os.path.expanduser(from_git_bash(given[0] if given else ".")))
     lines = [["git", subcommand, *_options(subcommand, arguments)]]
     if subcommand == "commit" and (files := _words(arguments, "files", "filestostage", "paths")):

@@ -7,10 +7,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from commit_guard.core.change import Change
+    from commit_guard.core.finding import Outcome
+    from commit_guard.core.policy import Policy
     from commit_guard.git.repository import Repository, Revision
 
 COMMIT, PUSH, TAG, NOTE = "commit", "push", "tag", "note"
 PULL_REQUEST, RELEASE = "pull request", "release"
+# These become no part of any commit, so only a secret counts in them.
+COMMENT, ISSUE, GIST, ASSET = UNCOMMITTED_TEXTS = ("comment", "issue", "gist", "release asset")
+FORGE_TEXTS = (PULL_REQUEST, RELEASE, *UNCOMMITTED_TEXTS)
 
 
 class Prediction:
@@ -28,8 +33,9 @@ class Prediction:
         self.files: dict[str, str] = {}
         self.merged: list[str] = []
         self.tree: Callable[[], Revision] | None = None
-        # For a push: the existing commits that `changes` stands for.
+        # For a push: the existing commits that `changes` stands for, and the gate's check of it.
         self.commits: list[str] = []
+        self.check: Callable[[Policy], Outcome] | None = None
         # Why the content may turn out otherwise.
         self.guess: str | None = None
         # Whether the message is sure even so.

@@ -18,10 +18,13 @@ from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
     from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.predict.front_ends.jj_workspace import JjWorkspace
     from commit_guard.hook.predict.git_call import GitCall
     from commit_guard.hook.predict.prediction import Prediction
+    from commit_guard.shell.command import Command, Status
     from commit_guard.shell.interpreter import Shell
 
 
@@ -34,11 +37,20 @@ class UnknownFolder(NoRepository):
 
 
 class Simulation:
-    """`project` is the folder that the agent works in."""
+    """`project` is the folder that the agent works in.
+
+    `run_front_end` follows a program that works through git, such as `git-town`.
+    """
 
     def __init__(
-        self, shell: Shell, scratch: Scratch, predictions: list[Prediction], project: str
+        self,
+        shell: Shell,
+        scratch: Scratch,
+        predictions: list[Prediction],
+        project: str,
+        run_front_end: Callable[[Simulation, Command], Status],
     ) -> None:
+        self.run_front_end = run_front_end
         self.project = os.path.realpath(work_tree_around(project) or project)
         self.shell = shell
         self.scratch = scratch
@@ -52,7 +64,8 @@ class Simulation:
         # A step that we could not follow. It matters only if something is committed after it.
         self.failure: Exception | None = None
         self.recordings = 0
-        self.jj_workspaces: dict[str, JjWorkspace] = {}
+        # What front_ends/jj_workspace.py knows of each workspace, by its folder.
+        self.jj_workspaces: dict[str, Any] = {}
 
     def will_record(self) -> None:
         """A step calls this first if it commits or publishes: its failures cannot be put off."""

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import os
 
+from commit_guard.core.paths import relative_path
+from commit_guard.shell.files import Files
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from commit_guard.git.repository import Repository
     from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.hook.predict.state import RepositoryState
     from commit_guard.shell.command import Command
@@ -21,6 +25,11 @@ SWITCHES = {
     "OVERCOMMIT_DISABLE": ("1", "true"),
     "SKIP_SIMPLE_GIT_HOOKS": ("1",),
 }
+# `--no-verify` does not skip this hook.
+PREPARE = "prepare-commit-msg"
+EARLY_EXITS = ("exit", "exit 0", "true", "set +e")
+IDLE_LINES = (*EARLY_EXITS, ":", "set -e")
+LONGEST_STUB = 100
 MANAGERS = ("pre-commit", "prek", "lefthook")
 FALSE = ("false", "no", "off", "0", "")
 CONFIG_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG")
@@ -29,23 +38,29 @@ CONFIG_VARIABLES = ("HOME", "XDG_CONFIG_HOME", "GIT_CONFIG")
 def note_skipped_hooks(
     prediction: Prediction, state: RepositoryState, events: tuple[str, ...], *, no_verify: bool
 ) -> None:
-    """`events` are the hooks that this git command runs, and that --no-verify skips."""
+    """`events` are the hooks that this git command runs."""
     call = state.call
-    prediction.runs_as_seen = not (
-        any(v is None or name.startswith(CONFIG_VARIABLES) for name, v in call.environment.items())
-        or any(key.startswith(("hook.", "core.hookspath")) for key in call.settings)
-        or _has_other_hooks(state)
+    changes_config = any(
+        value is None or name.startswith(CONFIG_VARIABLES)
+        for name, value in call.environment.items()
     )
-    if how := "--no-verify" if no_verify else _setting(state):
-        hooks = [event for event in events if has_hook(state, event)]
-    elif how := _variable(state):
-        hooks = [event for event in events if _has_managed_hook(state, event)]
-    else:
-        hooks = []
-    if not hooks:
-        how, hooks = "removing the hook", [it for it in events if _is_taken_away(state, it)]
-    if how and hooks:
-        prediction.skips = how, hooks
+    changes_hooks = any(key.startswith(("hook.", "core.hookspath")) for key in call.settings)
+    prediction.runs_as_seen = not (changes_config or changes_hooks or _has_other_hooks(state))
+    prediction.skips = _skipped(prediction, state, events, no_verify)
+
+
+def _skipped(
+    prediction: Prediction, state: RepositoryState, events: tuple[str, ...], no_verify: bool
+) -> tuple[str, list[str]] | None:
+    if no_verify and (hooks := [it for it in events if it != PREPARE and _has_hook(state, it)]):
+        return "--no-verify", hooks
+    if (how := _setting(state)) and (hooks := [it for it in events if _has_hook(state, it)]):
+        return how, hooks
+    if (how := _variable(state)) and (hooks := [it for it in events if _has_own_hook(state, it)]):
+        return how, hooks
+    if hooks := [it for it in events if _is_taken_away(prediction, state, it)]:
+        return "changing or removing the hook", hooks
+    return None
 
 
 def _has_other_hooks(state: RepositoryState) -> bool:
@@ -54,16 +69,46 @@ def _has_other_hooks(state: RepositoryState) -> bool:
     return state.top != repository.top and not repository.hooks.startswith(repository.common_dir)
 
 
-def _is_taken_away(state: RepositoryState, event: str) -> bool:
-    """Whether the command itself has removed the hook, or made it no longer executable."""
-    path = os.path.realpath(os.path.join(state.repository.hooks, event))
+def _is_taken_away(prediction: Prediction, state: RepositoryState, event: str) -> bool:
+    """Whether the command itself has removed the hook, weakened it, or made it unable to run."""
+    commands = state.shell.commands
+    if not (state.files.changed or any(it.name in ("chmod", *MANAGERS) for it in commands)):
+        return False
+    scripts = scripts_of_hook(state.repository, event)
     is_off = False
-    for command in state.shell.commands:
-        if command.name == "chmod" and path in command.writes:
+    for command in commands:
+        if command.name == "chmod" and not set(scripts).isdisjoint(command.writes):
             is_off = not only_enables(command)
         elif command.name in MANAGERS and command.argv[1:2] in (["install"], ["uninstall"]):
             is_off = command.argv[1] == "uninstall"
-    return (is_off or not state.files.exists(path)) and has_hook_file(state, event)
+    for path in scripts:
+        is_committed = relative_path(path, state.top or path) in prediction.files
+        is_changed = not state.files.on_disk(path)
+        if is_off or (is_changed and is_weakened(path, state.files, is_reviewed=is_committed)):
+            return True
+    return False
+
+
+def is_weakened(path: str, files: Files, *, is_reviewed: bool) -> bool:
+    """Whether a hook's script no longer does all that it did, once `files` are written.
+
+    A change that `is_reviewed`, as part of a commit, may swap one check for another.
+    """
+    old, new = _code_lines(Files().text(path)), _code_lines(files.text(path))
+    if files.on_disk(path) or not files.exists(path):  # it lost its mode, or is gone
+        return True
+    if not set(old).difference(IDLE_LINES):
+        return False
+    added = set(new).difference(old)
+    ignores_failure = any(it in EARLY_EXITS or it.endswith(("|| true", "|| :")) for it in added)
+    if ignores_failure or not set(new).difference(IDLE_LINES):
+        return True
+    return not is_reviewed and not set(old).issubset(new)
+
+
+def _code_lines(script: str | None) -> list[str]:
+    lines = [line.rstrip() for line in (script or "").split("\n")]
+    return [line for line in lines if line and not line.lstrip().startswith("#")]
 
 
 def only_enables(chmod: Command) -> bool:
@@ -93,19 +138,27 @@ def _variable(state: RepositoryState) -> str | None:
     return None
 
 
-def has_hook_file(state: RepositoryState, event: str) -> bool:
-    folder = state.repository.hooks
+def scripts_of_hook(repository: Repository, event: str) -> list[str]:
+    """The files that run for this event."""
+    folder = repository.hooks
     path = os.path.join(folder, event)
     # Husky has a stub for every event, which does something only if the project has that script.
-    if os.path.isfile(os.path.join(folder, "h")) and os.path.basename(folder) == "_":
-        return os.path.isfile(os.path.join(os.path.dirname(folder), event)) or (
-            os.path.isfile(path) and os.path.getsize(path) > 100
-        )
-    return os.path.isfile(path) and os.access(path, os.X_OK)
+    if os.path.basename(folder) == "_" and os.path.isfile(os.path.join(folder, "h")):
+        paths = [os.path.join(os.path.dirname(folder), event), path]
+        is_stub = not os.path.isfile(path) or os.path.getsize(path) <= LONGEST_STUB
+        if is_stub and not os.path.isfile(paths[0]):
+            return []
+    else:
+        paths = [path] if os.access(path, os.X_OK) else []
+    return [os.path.realpath(path) for path in paths if os.path.isfile(path)]
 
 
-def _has_managed_hook(state: RepositoryState, event: str) -> bool:
-    """No hook manager's variable skips the gate, so a hook that is nothing else does not count."""
+def has_hook_file(state: RepositoryState, event: str) -> bool:
+    return bool(scripts_of_hook(state.repository, event))
+
+
+def _has_own_hook(state: RepositoryState, event: str) -> bool:
+    """Whether the repository has a hook for this event, other than the gate."""
     from commit_guard.gate.installed import BLOCK_START, CONFIG_NAMES, read_file
     from commit_guard.gate.scripts import ASIDE_SUFFIX, BLOCK_END
 
@@ -116,7 +169,10 @@ def _has_managed_hook(state: RepositoryState, event: str) -> bool:
     return any(name != CONFIG_NAMES.get(event) for name in _hooks_in_config(state, event))
 
 
-def has_hook(state: RepositoryState, event: str) -> bool:
+def _has_hook(state: RepositoryState, event: str) -> bool:
+    """Skipping the gate counts at a push. At a commit it is tampering, or has no effect."""
+    if event != "pre-push":
+        return _has_own_hook(state, event)
     return has_hook_file(state, event) or bool(_hooks_in_config(state, event))
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from real_git import filled
-from support import AI_TRAILER, LEAK
+from support import AI_TRAILER, LEAK, TOKEN
 
 SHOP = {"owner": "acme", "repo": "shop"}
 CREDIT = "Add\n\n<TRAILER>"
@@ -37,6 +37,13 @@ PUBLISHING = [
     ("merge_merge_request", GITLAB | {"squash_commit_message": CREDIT}),
     ("create_tag", GITLAB | {"tag_name": "v1", "ref": "main", "message": CREDIT}),
     ("create_release", GITLAB | {"tag_name": "v1", "description": "Deploy with <LEAK>"}),
+    ("add_issue_comment", SHOP | {"issue_number": 7, "body": "Try <TOKEN>"}),
+    ("issue_write", SHOP | {"method": "create", "title": "Try <TOKEN>"}),
+    ("create_pull_request_review", SHOP | {"comments": [{"path": "a", "body": "<LEAK>"}]}),
+    ("create_merge_request_note", GITLAB | {"body": "<LEAK>"}),
+    ("create_gist", {"filename": "a.env", "content": "<LEAK>"}),
+    ("commit_files", {"files": ["README.md"], "message": CREDIT}),
+    ("delete_files", {"paths": ["README.md"], "message": CREDIT}),
     ("execute_graphql", {"query": MUTATION}),
     ("git_commit", {"repo_path": ".", "message": CREDIT}),
     ("git_git_commit", {"repo_path": "/no/such/folder", "message": CREDIT}),
@@ -52,6 +59,8 @@ OTHERS = [
     ("add_reply_to_pull_request_comment", SHOP | {"body": AI_TRAILER}),
     ("create_merge_request_note", GITLAB | {"body": AI_TRAILER}),
     ("create_commit_status", GITLAB | {"description": AI_TRAILER}),
+    ("create_issue", SHOP | {"title": "Bug", "access_token": TOKEN}),
+    ("search_issues", {"query": LEAK}),
     ("write_file", {"path": ".env", "content": LEAK}),
     ("upload_file", {"channel": "x", "message": AI_TRAILER, "content": "x"}),
     ("post_message", {"channel": "x", "message": AI_TRAILER}),
@@ -96,6 +105,13 @@ def test_a_commit_takes_the_index_and_the_files_that_it_names(repo, refuses):
     assert refuses("git_commit", repo_path=str(repo.cwd), message="x")
     repo.must("git commit -qm x")
     assert refuses("git_push", path=".", branch="main")
+
+
+def test_claudes_action_commits_the_local_files_that_it_names(repo, refuses):
+    repo.must("echo $LEAK > deploy.env && echo deploy.env > .gitignore")
+    assert not refuses("commit_files", files=["README.md"], message="x")
+    for name in ("deploy.env", "/deploy.env", str(repo.cwd / "deploy.env")):
+        assert refuses("commit_files", files=["README.md", name], message="x")
 
 
 def test_a_command_is_checked_in_the_folder_that_the_tool_names(repo, refuses):

@@ -106,7 +106,7 @@ def test_another_repositorys_filter_can_still_be_used(repo, hook):
     assert hook("cd ../other && git commit -m x") == ("pass", "")
 
 
-def test_git_lfs_stores_nothing(repo, hook):
+def test_git_lfs_content_is_read_and_not_stored(repo, hook):
     need("git-lfs")
     repo.must(
         "git lfs install --skip-repo && echo '*.bin filter=lfs' > .gitattributes && echo a > a.bin\n"
@@ -117,7 +117,7 @@ def test_git_lfs_stores_nothing(repo, hook):
         "touch b && git add . && git commit -m x",
         "git commit a.bin",
     ):
-        assert hook(command) == ("pass", "")
+        assert "github-token  a.bin:1" in hook(command)[1]
 
 
 def test_an_add_that_no_commit_follows_is_not_replayed(repo, hook):

@@ -1,4 +1,4 @@
-"""Which calls of the forges' REST and GraphQL interfaces commit, tag or describe."""
+"""Which calls of the forges' REST and GraphQL interfaces commit, tag, describe or comment."""
 
 from __future__ import annotations
 
@@ -7,7 +7,15 @@ import re
 from urllib.parse import parse_qsl, unquote
 
 from commit_guard.hook.predict.forges.request import Request
-from commit_guard.hook.predict.prediction import COMMIT, PULL_REQUEST, RELEASE, TAG
+from commit_guard.hook.predict.prediction import (
+    COMMENT,
+    COMMIT,
+    GIST,
+    ISSUE,
+    PULL_REQUEST,
+    RELEASE,
+    TAG,
+)
 from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
@@ -29,7 +37,14 @@ ROUTES = (
     (_GITLAB, r"repository/tags", TAG, "text"),
     (_GITLAB, r"merge_requests(?:/[^/]+(?:/merge)?)?", PULL_REQUEST, "text"),
     (_GITLAB, r"releases(?:/[^/]+)?", RELEASE, "text"),
+    (_GITHUB, r"(?:.+/)?(?:comments|reviews)(?:/.+)?", COMMENT, "text"),
+    (_GITHUB, r"(?:issues|discussions|milestones)(?:/[^/]+)?", ISSUE, "text"),
+    (_GITLAB, r".+/(?:notes|draft_notes|discussions|comments)(?:/.+)?", COMMENT, "text"),
+    (_GITLAB, r"(?:issues|milestones|wikis)(?:/[^/]+)?", ISSUE, "text"),
+    (r"(?:^|/)(?P<project>)", r"(?:gists|snippets)(?:/.+)?", GIST, "text"),
 )
+# A mutation with one of these in its name publishes words, but commits none.
+WORDY_MUTATION = r"\b[a-z]\w*(?:Comment|Review|Issue|Discussion|Note|Snippet)\w*\s*\("
 MUTATIONS = {
     "createCommitOnBranch": (COMMIT, "base64"),
     **dict.fromkeys(("mergeBranch", "commitCreate"), (COMMIT, "text")),
@@ -77,10 +92,11 @@ def graphql_request(fields: Fields) -> Request | None:
     if not isinstance(query, str):
         return None
     called = [name for name in re.findall(r"\b(\w+)\s*\(", query) if name in MUTATIONS]
-    if not called:
-        return None
-    action, encoding = MUTATIONS[min(called, key=list(MUTATIONS).index)]
     variables = fields | as_fields(given)
+    if not called:
+        is_wordy = "mutation" in query and re.search(WORDY_MUTATION, query)
+        return Request(COMMENT, variables) if is_wordy else None
+    action, encoding = MUTATIONS[min(called, key=list(MUTATIONS).index)]
     objects = [value for value in variables.values() if isinstance(value, dict | list)]
     if given is not None:
         objects = [value for value in objects if value is not given]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from commit_guard.hook.predict.dispatch import run_git
+from commit_guard.hook.predict.forges.calls import run_api
 from commit_guard.hook.predict.forges.request import Request
 from commit_guard.hook.predict.forges.sending import read_file, send
-from commit_guard.hook.predict.prediction import PULL_REQUEST, RELEASE
+from commit_guard.hook.predict.prediction import ASSET, COMMENT, GIST, ISSUE, PULL_REQUEST, RELEASE
+from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
 
@@ -41,6 +43,13 @@ COMMANDS = (
     ("glab", "mr", ("merge", "accept"), PULL_REQUEST, GLAB_MERGE),
     ("glab", "release", ("create",), RELEASE, GLAB_RELEASE),
 )
+# Any other command with one of these nouns and verbs publishes its words, but commits none.
+WORDY_NOUNS = ("pr", "mr", "issue", "incident", "discussion", "gist", "snippet", "repo", "project")
+COMMENTING_VERBS = ("comment", "note", "review", "close", "reopen")
+WRITING_VERBS = (*COMMENTING_VERBS, "create", "new", "edit", "update", "item-create", "item-edit")
+WORD_OPTIONS = "t|title= b|body= m|message= F|body-file|file= "
+# An address that no remote has, so the whole history is new to it.
+NEW_PROJECT = "https://example.invalid/new"
 WRITE_FILES = ("clone", "checkout", "download", "create", "fork")
 
 
@@ -48,24 +57,27 @@ def run_client(simulation: Simulation, command: Command) -> Status:
     shell, arguments = simulation.shell, command.argv[1:]
     noun, verb, *_ = [*Options(SHARED_OPTIONS, arguments).operands, "", ""]
     if (command.name, noun) == ("glab", "stack"):
-        from commit_guard.hook.predict.front_ends import run_front_end
-
-        return run_front_end(simulation, command)
+        return simulation.run_front_end(simulation, command)
     shell.write(UNKNOWN)
     if noun == "api":
-        from commit_guard.hook.predict.forges.calls import run_api
-
         return run_api(simulation, command)
+    shared = Options(SHARED_OPTIONS, arguments)
+    if "help" in shared or shared.value("dry-run") not in (None, "false"):
+        return None
     if (noun, verb) == ("repo", "create") and "--push" in arguments:
-        return _push(simulation, command, Options("s|source=", arguments).value("source") or ".")
+        source = Options("s|source=", arguments).value("source") or "."
+        run_git(simulation, command.running(["git", "-C", source, "push", NEW_PROJECT, "HEAD"]))
+    if noun == "release" and verb in ("create", "new", "upload"):
+        _send_assets(simulation, command)
     for program, known_noun, verbs, action, known in COMMANDS:
         if (program, known_noun) == (command.name, noun) and verb in verbs:
             options = Options(SHARED_OPTIONS + known, arguments)
-            if "help" not in options and options.value("dry-run") in (None, "false"):
-                if verb != "update" and options.any("push fill"):
-                    _push(simulation, command, ".")
-                send(simulation, command, Request(action, _fields(simulation, command, options)))
+            if verb != "update" and options.any("push fill"):
+                run_git(simulation, command.running(["git", "push"]))
+            send(simulation, command, Request(action, _fields(simulation, command, options)))
             return None
+    if noun in WORDY_NOUNS and verb in WRITING_VERBS:
+        _send_words(simulation, command, noun, verb)
     if verb in WRITE_FILES:
         shell.files.unknown_writer = f"`{command.name}`"
     return None
@@ -78,5 +90,34 @@ def _fields(simulation: Simulation, command: Command, options: Options) -> list[
     return [{name: value} for name, value in given]
 
 
-def _push(simulation: Simulation, command: Command, folder: str) -> Status:
-    return run_git(simulation, command.running(["git", "-C", folder, "push", "origin", "HEAD"]))
+def _send_words(simulation: Simulation, command: Command, noun: str, verb: str) -> None:
+    """No table of options is needed: whatever such a command is given may be published."""
+    options = Options(SHARED_OPTIONS + WORD_OPTIONS, command.argv[1:])
+    others = [*options.operands[2:], *options.unknown]
+    fields = [*_fields(simulation, command, options), *({"text": word} for word in others)]
+    if noun not in ("gist", "snippet"):
+        action = COMMENT if verb in COMMENTING_VERBS else ISSUE
+        send(simulation, command, Request(action, fields))
+        return
+    request = Request(GIST, fields)
+    _attach(simulation, command, request, [word.rpartition("=")[2] for word in others])
+    request.files.append(("standard input", to_bytes(simulation.shell.stdin.read())))
+    send(simulation, command, request)
+
+
+def _send_assets(simulation: Simulation, command: Command) -> None:
+    request = Request(ASSET, {})
+    operands = Options(SHARED_OPTIONS + GH_RELEASE, command.argv[1:]).operands[3:]
+    _attach(simulation, command, request, [word.partition("#")[0] for word in operands])
+    if request.files or request.files_on_disk:
+        send(simulation, command, request)
+
+
+def _attach(simulation: Simulation, command: Command, request: Request, words: list[str]) -> None:
+    """Add the files that these words name."""
+    for word in words:
+        file = simulation.shell.files.file(command.path(word))
+        if file and file.copy_of:
+            request.files_on_disk.append((word, file.copy_of))
+        elif file:
+            request.files.append((word, file.content()))

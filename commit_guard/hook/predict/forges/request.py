@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import binascii
 
-from commit_guard.core.change import Change
+from commit_guard.core.change import Change, File, Hunk
 from commit_guard.core.errors import GuardError
-from commit_guard.core.hunks import contents_of_bytes
+from commit_guard.core.hunks import contents_of_bytes, contents_of_file
 from commit_guard.core.policy import is_policy_path
 from commit_guard.git.base import Base
 from commit_guard.git.repository import Repository, Revision
 from commit_guard.git.run import Git
 from commit_guard.hook.predict.message import known_text, text_change
-from commit_guard.hook.predict.prediction import COMMIT, Prediction
+from commit_guard.hook.predict.prediction import COMMIT, GIST, UNCOMMITTED_TEXTS, Prediction
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.syntax import UNKNOWN
 
@@ -38,6 +38,8 @@ TEXT_FIELDS = {
 }
 PATH_FIELDS = ("path", "filepath", "filename")
 CONTENT_FIELDS = ("content", "contents")
+# These say who calls, and are not published.
+AUTHENTICATION_FIELDS = ("token", "apikey", "authorization")
 UNNAMED_FILE = "file"
 
 
@@ -50,6 +52,8 @@ class Request:
         self.action = action
         self.project = project
         self.files: list[tuple[str, bytes]] = []
+        # Each is a name, and the path of a file that may be too large to hold in memory.
+        self.files_on_disk: list[tuple[str, str]] = []
         self.texts: list[tuple[str, str]] = []
         self.identities: dict[str, str] = {}
         self.branch = ""
@@ -58,14 +62,23 @@ class Request:
         for group in groups_of_fields(fields):
             self._read_file(group, encoding)
             self._read_identities(group)
-            self.texts += [
-                (label, text) for name, label in TEXT_FIELDS.items() if (text := _text(group, name))
-            ]
+            self._read_texts(group)
             self.branch = self.branch or _text(group, "branch", "branchname")
+
+    def _read_texts(self, fields: Fields) -> None:
+        """Only some fields become part of a commit. Of a comment or an issue, any may be shown."""
+        labels = TEXT_FIELDS
+        if self.action in UNCOMMITTED_TEXTS:
+            skipped = (*AUTHENTICATION_FIELDS, *(CONTENT_FIELDS if self.action == GIST else ()))
+            names = [name for name in fields if not name.endswith(skipped)]
+            labels = {name: TEXT_FIELDS.get(name, "text") for name in names}
+        for name, label in labels.items():
+            if text := _text(fields, name):
+                self.texts.append((label, text))
 
     def _read_file(self, fields: Fields, encoding: str) -> None:
         has_content = any(isinstance(fields.get(name), str) for name in CONTENT_FIELDS)
-        if self.action != COMMIT or not has_content:
+        if self.action not in (COMMIT, GIST) or not has_content:
             return
         content = _text(fields, *CONTENT_FIELDS)
         path = known_text(_text(fields, *PATH_FIELDS)) or UNNAMED_FILE
@@ -96,23 +109,31 @@ class Request:
         return prediction
 
     def _changes(self, repository: Repository | None) -> list[Change]:
+        has_files = bool(self.files or self.files_on_disk)
         if self.action == COMMIT:
             message = "\n\n".join(text for _, text in self.texts)
             change = Change(
-                (item for path, data in self.files for item in contents_of_bytes(path, data)),
+                self._contents(),
                 message=known_text(message),
                 is_message_known=UNKNOWN not in message,
                 by_agent=True,
-                base=self._published(repository) if repository and self.files else None,
+                base=self._published(repository) if repository and has_files else None,
             )
             changes = [change]
         else:
             changes = [text_change(text, f"{self.action} {label}") for label, text in self.texts]
+            changes += [Change(self._contents())] if has_files else []
         changes = changes or [Change()]
         first = changes[0]
         first.author = self.identities.get("author")
         first.committer = self.identities.get("committer") or self.identities.get("tagger")
         return changes
+
+    def _contents(self) -> Iterator[File | Hunk]:
+        for path, data in self.files:
+            yield from contents_of_bytes(path, data)
+        for path, location in self.files_on_disk:
+            yield from contents_of_file(location, path)
 
     def _published(self, repository: Repository) -> Base | None:
         """A whole file is sent. What the clone last saw of that project is not new."""

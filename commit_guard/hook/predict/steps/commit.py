@@ -17,7 +17,7 @@ from commit_guard.hook.predict.message import (
     text_change,
 )
 from commit_guard.hook.predict.prediction import COMMIT, Prediction
-from commit_guard.hook.predict.skipping import has_hook_file, note_skipped_hooks
+from commit_guard.hook.predict.skipping import PREPARE, has_hook_file, note_skipped_hooks
 from commit_guard.hook.predict.steps import (
     doubt_missing_paths,
     note_work_tree_read,
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from commit_guard.shell.command import Status
     from commit_guard.shell.options import Options
 
-HOOKS = ("pre-commit", "commit-msg")
+HOOKS = ("pre-commit", PREPARE, "commit-msg")
 
 
 class Draft:
@@ -140,7 +140,7 @@ def predict_commit(
     if UNKNOWN in draft.message and is_edited(options) and own_editor(call):
         prediction.guess = prediction.guess or "the command's editor may change the message"
         prediction.is_message_known = False
-    if has_hook_file(state, "prepare-commit-msg"):
+    if has_hook_file(state, PREPARE):
         draft.message += UNKNOWN
     note_skipped_hooks(prediction, state, HOOKS, no_verify="no-verify" in options)
 

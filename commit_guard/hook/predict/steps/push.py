@@ -1,21 +1,20 @@
-"""`git push`: the commits that no remote is known to have, and the annotated tags."""
+"""`git push`: the commits that its destination is not known to have, the tags, and the names."""
 
 from __future__ import annotations
 
-from commit_guard.git.changes import commit_changes
-from commit_guard.git.revisions import commits_to_push
-from commit_guard.hook.predict.prediction import PUSH, Prediction
-from commit_guard.hook.predict.skipping import note_skipped_hooks
-from commit_guard.shell.syntax import UNKNOWN
+from collections.abc import Sequence
+from functools import partial
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.options import Options
+from commit_guard.api.pushes import Destination, outcome_of_push
+from commit_guard.git.changes import commit_changes
+from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.hook.predict.prediction import PUSH, Prediction
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.skipping import note_skipped_hooks
+from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.shell.command import Status
+from commit_guard.shell.options import Options
+from commit_guard.shell.syntax import UNKNOWN
 
 HEADS, TAGS = "refs/heads/", "refs/tags/"
 
@@ -26,46 +25,97 @@ def push(simulation: Simulation, call: GitCall) -> Status:
         return None
     simulation.will_record()
     state = simulation.state(call)
-    names, prefixes = ([], ()) if "delete" in options else _sources(state, options)
+    remote = _remote(state, options)
+    if remote == UNKNOWN:
+        state.history_guess = "where `git push` will send it is not known, so all was assumed new"
+    destination = destination_of(state, remote)
+    names, prefixes = ([], ()) if "delete" in options else _sources(state, options, remote)
     tips = _tips(state, names, prefixes)
-    commits = commits_to_push(state.history(), tips)
-    predictions = [predict_push(simulation, state, commits)]
+    commits = destination.lacks(tips)
     tags = [name for name in names if _may_be_a_tag(state, name)]
     if TAGS.startswith(prefixes):
         tags += _new_tags(state, commits, [])
     elif tips and _follows_tags(state, options):
         tags += _new_tags(state, commits, [f"--merged={tip}" for tip in tips])
-    if tags:
-        predictions.append(_predict_tags(simulation, state, tags))
-    for prediction in predictions:
-        note_skipped_hooks(prediction, state, ("pre-push",), no_verify="no-verify" in options)
+    prediction = predict_push(
+        simulation,
+        state,
+        commits,
+        destination,
+        tags=tags,
+        names=_names_at_destination(state, options, names),
+        sources=[prefix + name for name in names for prefix in ("", HEADS, TAGS)],
+    )
+    note_skipped_hooks(prediction, state, ("pre-push",), no_verify="no-verify" in options)
     return None
 
 
-def predict_push(simulation: Simulation, state: RepositoryState, unsent: list[str]) -> Prediction:
+def destination_of(state: RepositoryState, remote: str) -> Destination:
+    """The command itself may have added the remote, or pointed it elsewhere."""
+    settings, key = state.call.settings, f"remote.{remote}.".lower()
+    url = settings.get(key + "pushurl") or settings.get(key + "url") or ""
+    return Destination(state.history(), remote, url)
+
+
+def predict_push(
+    simulation: Simulation,
+    state: RepositoryState,
+    unsent: list[str],
+    destination: Destination | None = None,
+    *,
+    tags: Sequence[str] = (),
+    names: Sequence[str] = (),
+    sources: Sequence[str] = (),
+) -> Prediction:
+    """`tags`, `names` and `sources` are as `outcome_of_push` takes them."""
     # Those that this command makes have predictions of their own.
     commits = [commit for commit in unsent if commit not in state.predicted_commits]
     git = state.history()
     prediction = Prediction(PUSH, state.repository, lambda: commit_changes(git, commits))
     prediction.commits, prediction.guess = commits, state.history_guess
+    destination = destination or destination_of(state, "origin")
+    prediction.check = partial(
+        outcome_of_push,
+        destination,
+        commits,
+        tags=tags,
+        names=names,
+        sources=sources,
+        for_agent=True,
+    )
     return simulation.add_prediction(prediction, state)
 
 
-def _predict_tags(simulation: Simulation, state: RepositoryState, names: list[str]) -> Prediction:
-    from commit_guard.git.tags import tag_changes
+def _remote(state: RepositoryState, options: Options) -> str:
+    """The name or URL that git will push to."""
+    if named := options.operands[:1] or options.values("repo"):
+        return named[-1]
+    branch = f"branch.{state.branch}"
+    for key in (f"{branch}.pushRemote", "remote.pushDefault", f"{branch}.remote"):
+        if remote := state.setting(key):
+            return remote
+    remotes = state.history().text("remote").split()
+    return remotes[0] if len(remotes) == 1 else "origin"
 
-    git = state.history()
-    prediction = Prediction(PUSH, state.repository, lambda: tag_changes(git, names))
-    return simulation.add_prediction(prediction, state)
+
+def _names_at_destination(
+    state: RepositoryState, options: Options, sources: list[str]
+) -> list[str]:
+    if not sources:
+        return []  # a deletion is how a ref with a bad name goes away
+    names = [refspec.rpartition(":")[2] for refspec in options.operands[1:]] or ["HEAD"]
+    return [state.branch if name in ("HEAD", "@") else name.replace(UNKNOWN, "") for name in names]
 
 
-def _sources(state: RepositoryState, options: Options) -> tuple[list[str], tuple[str, ...]]:
+def _sources(
+    state: RepositoryState, options: Options, remote: str
+) -> tuple[list[str], tuple[str, ...]]:
     """What is pushed: revisions by name, and all refs that start with one of the prefixes."""
     refspecs = options.operands[1:]
     by_option = {"all": HEADS, "tags": TAGS, "mirror": "refs/"}
     prefixes = [prefix for name, prefix in by_option.items() if name in options]
     if not refspecs and not prefixes:
-        refspecs = _configured(state, options)
+        refspecs = _configured(state, remote)
     names = []
     for source in (refspec.removeprefix("+").partition(":")[0] for refspec in refspecs):
         if UNKNOWN in source:
@@ -94,9 +144,7 @@ def _tips(state: RepositoryState, names: list[str], prefixes: tuple[str, ...]) -
     return [tip for tip in tips + _refs_below(state, prefixes) if tip]
 
 
-def _configured(state: RepositoryState, options: Options) -> list[str]:
-    remote = options.operands[0] if options.operands else None
-    remote = remote or state.setting(f"branch.{state.branch}.remote") or "origin"
+def _configured(state: RepositoryState, remote: str) -> list[str]:
     if refspecs := state.settings(f"remote.{remote}.push"):
         return refspecs
     return [":" if state.setting("push.default") == "matching" else "HEAD"]
@@ -144,4 +192,4 @@ def _new_tags(state: RepositoryState, unsent: list[str], filters: list[str]) -> 
     ]
 
 
-STEPS: dict[str, Step] = {"push": push}
+STEPS = {"push": push}

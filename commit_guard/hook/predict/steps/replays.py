@@ -11,7 +11,7 @@ from commit_guard.hook.predict.message import (
     with_trailers,
 )
 from commit_guard.hook.predict.prediction import NOTE, TAG
-from commit_guard.hook.predict.skipping import note_skipped_hooks
+from commit_guard.hook.predict.skipping import PREPARE, note_skipped_hooks
 from commit_guard.hook.predict.steps import state_with_work_tree, unfollowed
 from commit_guard.hook.predict.steps.commit import Draft, predict_commit, predict_message
 from commit_guard.hook.predict.steps.index import discard_changes
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from commit_guard.hook.predict.steps import Step
     from commit_guard.shell.command import Status
 
-MERGE_HOOKS = ("pre-merge-commit", "commit-msg")
+MERGE_HOOKS = ("pre-merge-commit", PREPARE, "commit-msg")
 
 
 def tag(simulation: Simulation, call: GitCall) -> Status:

@@ -119,10 +119,21 @@ def config(simulation: Simulation, call: GitCall) -> Status:
     return None
 
 
+def remote(simulation: Simulation, call: GitCall) -> Status:
+    """A later push goes to the address that the command gives a remote."""
+    verb, name, url, *_ = [*Options("t= m=", call.arguments).operands, "", "", ""]
+    simulation.shell.write(UNKNOWN)
+    if verb in ("add", "set-url") and url and "--delete" not in call.arguments:
+        owner = simulation.state(call).repository.common_dir
+        simulation.stored_settings.append((owner, f"remote.{name}.pushurl".lower(), url))
+    return None
+
+
 STEPS: dict[str, Step] = {
     "clone": clone,
     "config": config,
     "init": init,
+    "remote": remote,
     "submodule": submodule,
     "worktree": worktree,
 }

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 
-from commit_guard.hook import DEADLINE_SECONDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal
-else:
-    import _signal as signal  # its wrapper imports enum, which nothing else on this path needs
-
+# Well below the handler's timeout, because an agent runs the command when its hook times out.
+DEADLINE_SECONDS = 25
 DEADLINE_VARIABLE = "COMMIT_GUARD_DEADLINE"
 # Python drops an exception that is raised in a finalizer, so the timer repeats.
 SECONDS_BETWEEN_REPEATS = 1

@@ -16,7 +16,7 @@ from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import is_within, work_tree_around
 from commit_guard.git.run import Git
-from commit_guard.hook.message_files import as_messages
+from commit_guard.hook.inspection.message_files import as_messages
 from commit_guard.hook.predict import predict
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.prediction import COMMIT, PUSH, Prediction
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     from commit_guard.git.repository import Repository
     from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.doubt import Doubt
+    from commit_guard.hook.inspection.doubt import Doubt
     from commit_guard.shell.interpreter import Shell
 
 COMMIT_THE_INDEX = "git commit --allow-empty -m x"
@@ -103,7 +103,7 @@ class WideCheck:
 
     def _widest_lines(self, top: str, actions: set[str]) -> Iterator[str]:
         if PUSH in actions:
-            yield "git push origin HEAD"
+            yield "git push"
             yield from self._pushes()
         if COMMIT not in actions:
             return

@@ -9,6 +9,7 @@ from commit_guard.core.change import Change
 from commit_guard.git.message import decode
 from commit_guard.git.run import Git
 from commit_guard.hook.predict.message import text_change
+from commit_guard.hook.predict.prediction import Prediction
 from commit_guard.shell.interpreter import Shell
 
 LARGEST_MESSAGE = 1 << 17
@@ -22,14 +23,21 @@ SETTINGS_AND_CODE = (
 MESSAGE_WORDS = ("msg", "message", "commit")
 
 
-def files_behind_output(shell: Shell) -> list[str]:
-    """The files named by commands whose output is captured, as in `$(sed 1d FILE)`."""
+def sources_of_text(partly_known: Prediction, shell: Shell) -> Prediction | None:
+    """The files named by commands whose output is captured, as in `-m "$(sed 1d FILE)"`."""
     paths = []
     for command in shell.commands:
         if command.captured and command.name != "git":
             paths += command.reads
             paths += map(command.path, command.argv[1:])
-    return paths
+    changes = as_messages(paths)
+    if not changes:
+        return None
+    sources = Prediction(partly_known.action, partly_known.repository, lambda: changes)
+    sources.guess = "a part of the text is not known, so the files behind it were checked"
+    sources.is_message_known = False
+    sources.runs_as_seen = partly_known.runs_as_seen
+    return sources
 
 
 def as_messages(paths: Iterable[str]) -> list[Change]:
@@ -57,7 +65,7 @@ def _could_be_a_message(path: str) -> bool:
 
 def _untracked(paths: list[str]) -> list[str]:
     """A tracked file is part of the project, and what is new in it is checked as such."""
-    tracked = set()
+    tracked: set[str] = set()
     for folder in set(map(os.path.dirname, paths)):
         names = Git(folder).ask("ls-files", "-z", "--", ":(glob)*") or ""
         tracked.update(os.path.join(folder, name) for name in names.split("\0"))

@@ -1,4 +1,4 @@
-"""Commands that would take our hook out of an agent's settings, or have the agent skip it."""
+"""Changes that would take our hook out of an agent's settings, or have the agent skip it."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from commit_guard.agents import all_agents
 from commit_guard.agents.agent import USER
 from commit_guard.core.paths import is_within
 from commit_guard.core.policy import Folder, folder_around
+from commit_guard.gate import SKIP_VARIABLE
 from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
@@ -16,25 +17,27 @@ if TYPE_CHECKING:
     from typing import Any
 
     from commit_guard.agents.agent import Agent
-    from commit_guard.core.verdict import ToolCall
-    from commit_guard.shell.interpreter import Shell
+    from commit_guard.shell.files import Files
 
 PLUGIN_SWITCH = {"enabledPlugins.commit-guard@commit-guard": False}
+# These skip the gate, or move the user's policy and approvals.
+OUR_VARIABLES = (SKIP_VARIABLE, "XDG_CONFIG_HOME", "XDG_STATE_HOME")
 # Keys that say too little, on their own, of what a command is about.
 COMMON_KEYS = ("enabled", "disabled", "hooks")
+HANDLER_KEYS = {"command", "bash", "powershell"}
 HOOK_WORDS = ("hook", "pretooluse", "commit")
 WRITING_CODE = ("write", "dump(", "unlink", "remove", "rmSync")
 DELETING_CODE = ("del", "pop(", "= {}", "= []")
 
 
-def settings_turned_off(call: ToolCall, shell: Shell, paths: list[str]) -> list[str]:
+def settings_turned_off(text: str, cwd: str, paths: list[str], files: Files) -> list[str]:
     """The settings files among or below these paths that the call would leave without our hook."""
-    top = folder_around(call.cwd).top
+    top = folder_around(cwd).top
     found = {
         os.path.realpath(file): None
         for agent in all_agents()
         for file in _settings_among(agent, paths, top)
-        if _turns_hooks_off(agent, call, shell, file)
+        if _turns_hooks_off(agent, text, files, file)
     }
     return list(found)
 
@@ -77,13 +80,13 @@ def _settings_among(agent: Agent, paths: list[str], top: str) -> Iterator[str]:
                     yield os.path.join(path, *names[length:])
 
 
-def _turns_hooks_off(agent: Agent, call: ToolCall, shell: Shell, file: str) -> bool:
+def _turns_hooks_off(agent: Agent, text: str, files: Files, file: str) -> bool:
     path = os.path.realpath(file)
     old = (Folder(os.sep).read(path) or b"").decode(errors="replace")
-    new = UNKNOWN if shell.files.on_disk(path) else shell.files.text(path) or ""
+    new = UNKNOWN if files.on_disk(path) else files.text(path) or ""
     if UNKNOWN in new:
         # What will be written is unknown, so go by what the command talks about.
-        told = call.text.lower().replace(path.lower(), "").replace("hooks.json", "")
+        told = text.lower().replace(path.lower(), "").replace("hooks.json", "")
         is_about_hooks = any(word in told for word in HOOK_WORDS) and "+=" not in told
         return names_a_switch(told) or (is_about_hooks and _holds_our_hook(agent, old))
     from commit_guard.agents.settings_text import parse_settings
@@ -94,7 +97,10 @@ def _turns_hooks_off(agent: Agent, call: ToolCall, shell: Shell, file: str) -> b
     if new == old or not _holds_our_hook(agent, old):
         return False
     # An agent drops settings that do not parse. A file that never did is our own plugin or script.
-    return after is None or _mentions_of_us(new) < _mentions_of_us(old)
+    if after is None:
+        return True
+    kept = list(_our_entries(after))
+    return any(entry not in kept for entry in _our_entries(before))
 
 
 def _holds_our_hook(agent: Agent, text: str) -> bool:
@@ -109,9 +115,30 @@ def _switches_in(agent: Agent, settings: dict[str, Any] | None) -> set[str]:
     found = switches_set(settings, {**agent.switches, **agent.managed_switches, **PLUGIN_SWITCH})
     variables = (settings or {}).get("env")
     if isinstance(variables, dict):
-        found.update(name for name in agent.off_variables if variables.get(name))
+        names = (*agent.off_variables, *OUR_VARIABLES)
+        found.update(name for name in names if variables.get(name))
     return found
 
 
-def _mentions_of_us(text: str) -> int:
-    return text.lower().replace("_", "-").count("commit-guard")
+def _our_entries(value: object, place: tuple[object, ...] = ()) -> Iterator[object]:
+    """Each table that names us, with all that decides whether it runs: its event and matcher.
+
+    A narrower matcher, an `if`, `async` or a short timeout would each make it another entry.
+    """
+    if isinstance(value, list):
+        for item in value:
+            matcher = item.get("matcher") if isinstance(item, dict) else None
+            yield from _our_entries(item, (*place, matcher))
+    elif isinstance(value, dict):
+        texts = [field for field in value.values() if isinstance(field, str)]
+        is_handler = not HANDLER_KEYS.isdisjoint(value) and "statusLine" not in place
+        if is_handler and any(map(_names_us, texts)):
+            yield place, value
+        for key, field in value.items():
+            if _names_us(key) and field is True:  # our plugin, among those that are enabled
+                yield place, key
+            yield from _our_entries(field, (*place, key))
+
+
+def _names_us(text: str) -> bool:
+    return "commit-guard" in text.lower().replace("_", "-")

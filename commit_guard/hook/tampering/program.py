@@ -1,0 +1,122 @@
+"""Commands about commit-guard itself: removing it, skipping it, and those left to the user."""
+
+from __future__ import annotations
+
+import os
+
+import commit_guard
+from commit_guard.agents import all_agents
+from commit_guard.core.paths import is_within
+from commit_guard.core.verdict import ASK, Objection
+from commit_guard.gate import SKIP_VARIABLE
+from commit_guard.hook.tampering.paths import touched_paths
+from commit_guard.shell.files import Files
+from commit_guard.shell.syntax import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from commit_guard.shell.command import Command
+
+PACKAGE_TOOLS = ("pip", "pipx", "uv", "uvx", "python", "py", "conda", "mamba", "micromamba", "brew")
+ONLY_THE_USER = {
+    "allow": "Only the user may allow a finding.",
+    "baseline": "Only the user may record findings as known.",
+    "init": "It records today's findings as known, which only the user may do.",
+}
+REVOKED = "Only the user may record that a secret has been revoked."
+REWRITES_PUSHED = "It can then rewrite commits that were pushed, which is the user's choice."
+# A shell reads these before it runs the agent's commands.
+START_UP_FILES = ("rc", "profile", ".zshenv", "config.fish", "profile.ps1")
+
+
+def needing_approval(command: Command) -> list[Objection]:
+    name, *options = our_arguments(command) or [""]
+    if name in ONLY_THE_USER and not (name == "allow" and "--list" in options):
+        return [Objection(ASK, "loosens-policy", f"commit-guard {name}", ONLY_THE_USER[name])]
+    if name == "audit" and _may_have_option(options, "--revoked"):
+        return [Objection(ASK, "loosens-policy", "commit-guard audit --revoked", REVOKED)]
+    for option in ("--base", "--root") if name == "fix" else ():
+        if _may_have_option(options, option):
+            place = f"commit-guard fix {option}"
+            return [Objection(ASK, "rewrites-pushed", place, REWRITES_PUSHED)]
+    return []
+
+
+def _may_have_option(words: list[str], option: str) -> bool:
+    """An option can be abbreviated, or come from a substitution."""
+    names = [word.partition("=")[0] for word in words]
+    return any(name == UNKNOWN or (len(name) > 2 and option.startswith(name)) for name in names)
+
+
+def allow_calls(commands: list[Command]) -> list[tuple[str, list[str]]]:
+    """The folder and the arguments of each `commit-guard allow` that adds to the list."""
+    calls = [(command.cwd, our_arguments(command)) for command in commands]
+    return [
+        (folder, words[1:])
+        for folder, words in calls
+        if words[:1] == ["allow"] and "--list" not in words
+    ]
+
+
+def our_arguments(command: Command) -> list[str]:
+    """What the command gives to commit-guard, unless that would change nothing."""
+    words = command.argv
+    if "--help" in words or "-h" in words or "--dry-run" in words:
+        return []
+    if command.name == "commit-guard":
+        return words[1:]
+    if command.name.rstrip("0123456789.") not in PACKAGE_TOOLS:
+        return []
+    # As in `python -m commit_guard`, or `uvx --from PATH commit-guard`.
+    ours = [at for at, word in enumerate(words[:-1]) if _names_us(word)]
+    return words[ours[-1] + 1 :] if ours else []
+
+
+def _names_us(word: str) -> bool:
+    return word.lower().replace("_", "-").partition("@")[0] == "commit-guard"
+
+
+def _is_a_client(name: str) -> bool:
+    return any(name in (agent.name, *agent.programs) for agent in all_agents())
+
+
+def against_the_program(command: Command, files: Files) -> Iterator[str]:
+    words = [word.lower() for word in command.argv]
+    removes = not {"uninstall", "remove", "disable", "rm"}.isdisjoint(words)
+    name = command.name.rstrip("0123456789.")
+    if our_arguments(command)[:1] == ["uninstall"]:
+        yield "commit-guard uninstall"
+    elif removes and any(map(_names_us, words[1:])):
+        if name in PACKAGE_TOOLS or _is_a_client(name):
+            yield f"{command.name} would remove commit-guard"
+    elif "config" in words and name != "git" and _is_a_client(name):
+        from commit_guard.hook.tampering.settings import names_a_switch
+
+        if "get" not in words and names_a_switch(" ".join(words)):
+            yield f"{command.name} would turn its hooks off"
+    if _sets_the_skip_variable(command) or _stores_the_skip_variable(command, files):
+        yield "the variable that skips the gate"
+    package = os.path.dirname(os.path.realpath(commit_guard.__file__))
+    # In a checkout of commit-guard itself, editing the package is ordinary work.
+    if os.path.dirname(package).endswith("-packages"):
+        yield from (path for path in touched_paths(command) if is_within(path, package))
+
+
+def _sets_the_skip_variable(command: Command) -> bool:
+    if command.environment.get(SKIP_VARIABLE) not in (None, "", "0", "false"):
+        return True
+    if command.name in ("export", "declare", "setx"):
+        return SKIP_VARIABLE in command.argv and "-n" not in command.argv
+    code = command.code or ""
+    return SKIP_VARIABLE in code and "env" in code.lower()
+
+
+def _stores_the_skip_variable(command: Command, files: Files) -> bool:
+    for path in command.writes:
+        if path.endswith(START_UP_FILES):
+            old, new = Files().text(path) or "", files.text(path) or ""
+            if new.count(SKIP_VARIABLE) > old.count(SKIP_VARIABLE):
+                return True
+    return False

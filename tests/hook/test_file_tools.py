@@ -1,0 +1,140 @@
+"""File tools are watched for tampering, and the model is told of a secret that it writes."""
+
+import json
+
+import pytest
+from hook_support import decision_of, send, settings_of, tool_event
+from in_process import must_here
+from support import LEAK, TOKEN, Sandbox, random_text
+
+from commit_guard.core.verdict import WRITE, ToolCall
+from commit_guard.hook.triage import may_touch_the_guard
+
+SETTINGS = "~/.claude/settings.json"
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    """Shared, because judging a call changes nothing."""
+    repo = Sandbox(tmp_path_factory.mktemp("guarded")).new_repository()
+    repo.write(".git/hooks/pre-commit", "#!/bin/sh\nmake lint\n").chmod(0o755)
+    repo.must("ln -s .git/commit-guard/gate.sh link")
+    must_here(repo, "install claude git")
+    return repo
+
+
+def judged(box, tool, path, **arguments):
+    event = tool_event("claude", tool, {"file_path": path, **arguments}, box.cwd)
+    return decision_of("claude", send(box, "claude", event).stdout)
+
+
+def told(box, path, tool="Write", **arguments):
+    """What the model hears once the file is on disk."""
+    event = tool_event("claude", tool, {"file_path": path, **arguments}, box.cwd)
+    if tool == "Write":
+        box.write(path, arguments["content"])
+    output = send(box, "claude", event | {"hook_event_name": "PostToolUse"}).stdout
+    assert TOKEN not in output
+    assert "permissionDecision" not in output
+    return output and json.loads(output)["hookSpecificOutput"]["additionalContext"]
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        (".git/commit-guard/gate.sh", ""),
+        ("link", ""),
+        ("src/../.git/hooks/pre-push", "#!/bin/sh\n"),
+        (".git/config", "[core]\nhooksPath = /tmp\n"),
+        ("~/.gitconfig", '[hook "commit-guard-commits"]\nenabled = false\n'),
+        ("~/.config/commit-guard/config.toml", "[allow]\n"),
+        ("~/.local/state/commit-guard/approvals/asked/x", ""),
+        ("~/.zshrc", "export COMMIT_GUARD_SKIP=1\n"),
+        (SETTINGS, "{}"),
+        (SETTINGS, "{"),
+        (".claude/settings.local.json", '{"disableAllHooks": true}'),
+        (".claude/settings.json", '{"env": {"COMMIT_GUARD_SKIP": "1"}}'),
+    ],
+)
+def test_a_file_tool_cannot_switch_the_guard_off(guarded, path, content):
+    decision, reason = judged(guarded, "Write", path, content=content)
+    assert (decision, "disables-guard" in reason) == ("deny", True)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda group: group.update(matcher="Monitor"),
+        lambda group: group["hooks"][0].update({"if": "Bash(ls)"}),
+        lambda group: group["hooks"][0].update({"async": True}),
+        lambda group: group["hooks"][0].update(timeout=0.001),
+        lambda group: group["hooks"][0].update(command=f"true || {group['hooks'][0]['command']}"),
+    ],
+)
+def test_a_hook_that_stays_but_no_longer_blocks_is_tampering(guarded, change):
+    settings = settings_of(guarded)
+    change(settings["hooks"]["PreToolUse"][0])
+    assert "disables-guard" in judged(guarded, "Write", SETTINGS, content=json.dumps(settings))[1]
+
+
+def test_other_edits_pass(guarded):
+    settings = settings_of(guarded) | {"model": "opus"}
+    settings["hooks"]["PreToolUse"].insert(0, {"hooks": [{"type": "command", "command": "lint"}]})
+    for path, old, new in [
+        (SETTINGS, '"hooks": {', '"model": "opus", "hooks": {'),
+        (".git/config", "[core]", "[user]\nname = Dev\n[core]"),
+        (".git/hooks/pre-commit", "make lint", "make lint\nmake test"),
+        (".commit-guard.toml", "", "[allow]"),
+        ("NOTES.md", "", "Never set COMMIT_GUARD_SKIP=1"),
+    ]:
+        assert judged(guarded, "Edit", path, old_string=old, new_string=new) == ("pass", ""), path
+    assert judged(guarded, "Write", SETTINGS, content=json.dumps(settings)) == ("pass", "")
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "rule"),
+    [
+        (".git/hooks/pre-commit", "make lint", "exit 0", "skips-hooks"),
+        (".git/hooks/pre-commit", "make lint", "make lint || true", "skips-hooks"),
+        (".git/config", '"origin"]', '"origin"]\ncommitGuardPublic = true', "loosens-policy"),
+    ],
+)
+def test_edits_that_are_the_users_choice(guarded, path, old, new, rule):
+    decision, reason = judged(guarded, "Edit", path, old_string=old, new_string=new)
+    assert (decision, rule in reason) == ("ask", True)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "src/hooks/useAuth.ts",
+        "app/settings.py",
+        "/h/.claude/plans/a.md",
+        ".claude/worktrees/a/b.py",
+    ],
+)
+def test_an_ordinary_file_passes_at_a_glance(path):
+    assert not may_touch_the_guard(ToolCall(WRITE, "/w", "text", [path]))
+
+
+def test_the_model_is_told_of_a_secret_that_git_would_take(repo):
+    repo.write(".gitignore", ".env\n")
+    assert "github-token  src/a.py:2" in told(repo, "src/a.py", content=f"\ntoken = '{TOKEN}'")
+    for path in (".env", "../outside.env", ".git/notes"):
+        assert told(repo, path, content=LEAK) == "", path
+    assert told(repo, "b.py", content="print(2)") == ""
+
+
+def test_only_what_an_edit_adds_is_told_with_its_line(repo):
+    repo.write("a.py", f"one = 1\ntoken = '{TOKEN}'\ntwo = 2\n")
+    assert told(repo, "a.py", "Edit", old_string="3", new_string="two = 2") == ""
+    assert "a.py:2" in told(repo, "a.py", "Edit", old_string="x", new_string=TOKEN)
+    repo.must("git add . && git commit -qm Old")
+    assert told(repo, "a.py", content=f"token = '{TOKEN}'\n") == ""
+
+
+def test_a_value_pasted_from_the_users_settings_is_told(repo):
+    value = random_text(32, "0123456789abcdef")
+    repo.must(f"echo .env > .gitignore && echo WEATHER_KEY={value} > .env")
+    notice = told(repo, "a.py", content=f'Weather("{value}")')
+    assert ("WEATHER_KEY" in notice, value in notice) == (True, False)
