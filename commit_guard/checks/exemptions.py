@@ -6,7 +6,7 @@ from functools import cache
 
 from commit_guard.checks.known_findings import keys_of, known_keys
 from commit_guard.checks.path_patterns import PathPatterns
-from commit_guard.core.finding import ALLOW_COMMENT, BASELINE
+from commit_guard.core.finding import ALLOW_COMMENT, BASELINE, SECRET
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class _Exemptions:
             return "path"
         if finding.fingerprint in self._fingerprints:
             return "allow list"
+        if finding.kind == SECRET and not whole_files:
+            return None  # only published history may ask for that: see api/baselined.py
         if self._known.intersection(keys_of(finding, whole_files=whole_files)):
             return BASELINE
         return None
