@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.text import compiled
+from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def is_allowed_by_pattern(policy: Policy, path: str, text: Text, secret: Secret)
 
 
 def _name_of(text: Text, secret: Secret) -> bytes:
-    if not secret.rule.startswith("generic-"):
+    if secret.rule not in (PASSWORD, SECRET, KEY, "high-entropy-string"):
         return b""
     name = compiled(NAME_BEFORE).search(text.before(secret.start, 60))
     return name[0] if name else b""

@@ -52,7 +52,7 @@ class Reporter:
         for place, is_next_line in comments.find(scan.text, scan.comment_places):
             line = lines.at(place)
             allowed_lines.add(line + 1 if is_next_line else line)
-            if hunk.adds(line, line):
+            if hunk.adds(line, line + is_next_line):  # an old comment may allow a new line
                 yield Finding(ALLOW_COMMENT, "allow-comment", path=path, line=line)
         removed = hunk.removed.replace(b"\0", b"")
         for secret in scan.secrets:
