@@ -45,9 +45,9 @@ def read_entries(policy: Policy) -> list[Entry]:
     return [read_entry(policy, name) for name in sorted(policy.allowed_fingerprints())]
 
 
-def read_entry(policy: Policy, fingerprint: str) -> Entry:
+def read_entry(policy: Policy, fingerprint: str, folder: str = ALLOW_FOLDER) -> Entry:
     """A line that names no field is part of the reason, which is all that older entries have."""
-    content = policy.read(f"{ALLOW_FOLDER}/{fingerprint}") or b""
+    content = policy.read(f"{folder}/{fingerprint}") or b""
     values: dict[str, list[str]] = {field: [] for field in FIELDS}
     for line in mask_secrets(content.decode("utf-8-sig", "replace"), guess=False).splitlines():
         field, _, value = line.partition(": ")
@@ -63,14 +63,16 @@ def allow(top: str, entries: Iterable[Entry]) -> bool:
     policy = trust.for_person(top)
     contents: dict[str, str | None] = {}
     for entry in entries:
-        if mask_secrets(entry.reason) != entry.reason:
-            raise GuardError(
-                "the reason holds what looks like a secret. Leave the value out of it."
-            )
+        require_no_secret(entry.reason)
         old = read_entry(policy, entry.fingerprint)
         fields = (getattr(entry, field) or getattr(old, field) for field in FIELDS)
         contents[f"{ALLOW_FOLDER}/{entry.fingerprint}"] = Entry(entry.fingerprint, *fields).text()
     return own_files.store(top, contents)
+
+
+def require_no_secret(reason: str) -> None:
+    if mask_secrets(reason) != reason:
+        raise GuardError("the reason holds what looks like a secret. Leave the value out of it.")
 
 
 def entry_for(finding: Finding, reason: str = "") -> Entry:

@@ -77,15 +77,15 @@ def _check_history(args: Namespace) -> int:
         print("commit-guard: nothing was checked, because no commit is in range.", file=sys.stderr)
     if not outcome.reported():
         return finish(outcome, args.format)
-    # A branch's every commit needs mending, but an audit is a list of secrets to revoke.
+    # Every commit of a branch needs fixing, but a whole history is a list of secrets to revoke.
     if starts_at_root(git, args.range):
-        from commit_guard.api.audit import make_audit
-        from commit_guard.report.audit import audit_summary
+        from commit_guard.api.audit.tracing import condense_history
+        from commit_guard.report.audit import history_summary
 
-        in_tree = make_audit(git, outcome, policy)
+        in_tree = condense_history(git, outcome, policy)
         if args.format == "text":
             reported = outcome.reported()
-            print(audit_summary(reported, in_tree, for_agent=run_by_agent()), end="\n\n")
+            print(history_summary(reported, in_tree, for_agent=run_by_agent()), end="\n\n")
     else:
         from commit_guard.api.rewriting import add_rewrite_advice
 
@@ -93,13 +93,13 @@ def _check_history(args: Namespace) -> int:
     return finish(outcome, args.format)
 
 
-def progress_bar(total: int) -> Callable[[int], object]:
+def progress_bar(total: int, label: str = "") -> Callable[[int], object]:
     """A bar that is shown only on a terminal, as the function that advances it."""
     if not sys.stderr.isatty():
         return lambda count: None
     from tqdm import tqdm
 
-    bar = tqdm(total=total, unit=" commits", leave=False)
+    bar = tqdm(total=total, desc=label, unit=" commits", leave=False)
 
     def advance(count: int) -> None:
         bar.update(count)

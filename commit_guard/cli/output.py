@@ -8,7 +8,6 @@ import sys
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.cli import CLEAN, FINDINGS
 from commit_guard.report import text
-from commit_guard.report.formats import FORMATS, render_for_program
 from commit_guard.report.printing import print_document
 
 TYPE_CHECKING = False
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
     from commit_guard.core.finding import Outcome
 
-__all__ = ["FORMATS", "add_config_option", "add_format_option", "finish", "render"]
+FORMATS = ("text", "json", "sarif", "github", "gitlab")
 
 
 def add_format_option(parser: ArgumentParser) -> None:
@@ -25,7 +24,7 @@ def add_format_option(parser: ArgumentParser) -> None:
 
 
 def add_config_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--config", metavar="FILE", help="a policy to read over the repository's")
+    parser.add_argument("--config", metavar="FILE", help="a policy that overrides the repository's")
 
 
 def finish(outcome: Outcome, format_name: str = "text", *, with_comments: bool = False) -> int:
@@ -47,7 +46,15 @@ def render(
         comments = _allow_comments(outcome) if with_comments else ""
         for_agent = bool(outcome.reported()) and run_by_agent()
         return comments + text.render(outcome, for_agent=for_agent, colour=colour)
-    return render_for_program(outcome, format_name)
+    from commit_guard.report import documents, github
+
+    renderers = {
+        "json": documents.render_json,
+        "sarif": documents.render_sarif,
+        "gitlab": documents.render_gitlab,
+        "github": github.render,
+    }
+    return renderers[format_name](outcome)
 
 
 def _allow_comments(outcome: Outcome) -> str:

@@ -1,39 +1,123 @@
-"""The summary that an audit starts with."""
+"""An audit as text and as JSON, and the summary that `check --all` starts with."""
 
 from __future__ import annotations
 
+import os
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from commit_guard.core.finding import ATTRIBUTION, SECRET, Finding
 from commit_guard.report.commands import our_command
-from commit_guard.report.text import count, inert
+from commit_guard.report.documents import as_json
+from commit_guard.report.text import BOLD, BOLD_RED, PLAIN, count, inert
+from commit_guard.report.worklist import OPEN, STATES, Audit, AuditedRepository, AuditedSecret
 
 MOST_ROWS = 10
+MOST_REFS = 4
 
 
-def audit_summary(findings: Sequence[Finding], in_tree: Collection[str], *, for_agent: bool) -> str:
-    """`in_tree` has the fingerprints of the values that HEAD still holds."""
-    secrets = [finding for finding in findings if finding.fingerprint]
-    still_there = sum(finding.fingerprint in in_tree for finding in secrets)
+def render_json(audit: Audit) -> str:
+    errors = [{"path": path, "error": cause} for path, cause in audit.errors.items()]
+    return as_json(vars(audit) | {"errors": errors})
+
+
+def render_text(audit: Audit, *, for_agent: bool = False, colour: bool = False) -> str:
+    names, blocks, closed = short_names(audit), [], []
+    for copies in audit.values():
+        secret = copies[0][1]
+        if secret.state == OPEN:
+            blocks.append(_block(copies, names, colour))
+            continue
+        place = f"{names[copies[0][0].path]}: " * (len(names) > 1) + secret.first.place
+        row = f"{secret.state}  {secret.fingerprint}  {secret.rule}  {place}  ({secret.reason})"
+        closed.append(inert(row + "  STILL IN USE" * secret.in_use))
+    unread = [
+        inert(f"Not read in {names[clone.path]}: {place}")
+        for clone in audit.repositories
+        for place in clone.not_read[:MOST_ROWS]
+    ]
+    if blocks and not for_agent:
+        blocks.append(
+            f"Once a secret is dead: {our_command()} audit --revoked FINGERPRINT --reason TEXT\n"
+            f"A false alarm? In its clone: {our_command()} allow FINGERPRINT"
+        )
+    parts = ["\n".join(closed), *blocks, "\n".join(unread), summary(audit)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _block(
+    copies: Sequence[tuple[AuditedRepository, AuditedSecret]], names: dict[str, str], colour: bool
+) -> str:
+    worst = copies[0][1]
+    rule, fingerprint = inert(worst.rule), worst.fingerprint
+    if colour:
+        rule, fingerprint = f"{BOLD_RED}{rule}{PLAIN}", f"{BOLD}{fingerprint}{PLAIN}"
+    marks = ["STILL IN USE"] if worst.in_use else []
+    if len(copies) > 1:
+        marks.append(f"shared by {len(copies)} repositories")
+    lines = [worst.excerpt]
+    for clone, secret in copies:
+        first = secret.first
+        place = f"{names[clone.path]}: {first.place}" if len(names) > 1 else first.place
+        commit = f" (commit {first.commit[:12]})" if first.commit else ""
+        lines.append(f"{place}, added by {first.author} on {first.date[:10]}{commit}")
+        lines.append(f"  {_whereabouts(secret)}")
+    lines.append(worst.remedy)
+    return "\n    ".join(["  ".join([rule, fingerprint, *marks]), *map(inert, lines)])
+
+
+def _whereabouts(secret: AuditedSecret) -> str:
+    pushed = "Pushed." if secret.pushed else "Not pushed."
+    tree = f"In the tree at {secret.place_in_tree}." if secret.in_tree else "Only in history."
+    return f"{pushed} {tree} Held by {some_refs(secret.refs) or 'no branch or tag'}."
+
+
+def some_refs(refs: Sequence[str]) -> str:
+    named = ", ".join(ref.split("/", 2)[-1] for ref in refs[:MOST_REFS])
+    return named + (f" and {len(refs) - MOST_REFS:,} more" if len(refs) > MOST_REFS else "")
+
+
+def short_names(audit: Audit) -> dict[str, str]:
+    """Each clone's folder name, or its whole path if another has the same name."""
+    paths = [clone.path for clone in audit.repositories]
+    uses = Counter(map(os.path.basename, paths))
+    return {p: os.path.basename(p) if uses[os.path.basename(p)] == 1 else p for p in paths}
+
+
+def summary(audit: Audit) -> str:
+    states = Counter(copies[0][1].state for copies in audit.values())
+    found = count(states[OPEN], "open secret") if states[OPEN] else "no open secret"
+    if closed := [f"{states[state]:,} {state}" for state in STATES[1:] if states[state]]:
+        found += f" ({', '.join(closed)})"
+    commits = count(sum(clone.commits for clone in audit.repositories), "commit")
+    line = f"commit-guard: {found} in {commits} of {count(len(audit.repositories), 'clone')}."
+    if credits := sum(clone.ai_credits for clone in audit.repositories):
+        line += f" Old AI credit: {count(credits, 'commit')}."
+    if audit.errors:
+        line += f" {count(len(audit.errors), 'other')} could not be read."
+    return line
+
+
+def history_summary(findings: Sequence[Finding], in_tree: int, *, for_agent: bool) -> str:
+    """`in_tree` is the number of the secrets that HEAD still holds."""
     blocks = [
         f"History holds {count(len(findings), 'finding')}.",
         _table("By rule", Counter(finding.rule for finding in findings)),
         _table("By path", Counter(finding.path or f"({finding.part})" for finding in findings)),
     ]
-    if secrets:
-        blocks[0] += f" Of its {count(len(secrets), 'secret')}, the tree still has {still_there:,}."
+    if secrets := sum(finding.kind == SECRET for finding in findings):
+        blocks[0] += f" Of its {count(secrets, 'secret')}, the tree still has {in_tree:,}."
     if not for_agent:
         blocks.append(
-            "Revoke the secrets that are real. There is no need to rewrite history:"
-            f" `{our_command()} baseline` records the rest as known."
+            f"Revoke the secrets that are real: `{our_command()} audit` keeps the list. There is no"
+            f" need to rewrite history: `{our_command()} baseline` records the pushed ones."
         )
     return "\n\n".join(blocks)
 
 
 def tally(findings: Sequence[Finding]) -> str:
     """Such as "3 secrets (2 github-token, 1 password) and 340 AI credits". A value counts once."""
-    secrets = {f.fingerprint or f.excerpt: f.rule for f in findings if f.kind == SECRET}
+    secrets = {f.identity: f.rule for f in findings if f.kind == SECRET}
     credits = sum(finding.kind == ATTRIBUTION for finding in findings)
     others = sum(finding.kind not in (SECRET, ATTRIBUTION) for finding in findings)
     parts = []

@@ -5,8 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commit_guard.core.finding import Finding, Outcome
-from commit_guard.report.plain import explanation
-from commit_guard.report.text import MOST_SHOWN, count, inert, render_findings, summary
+from commit_guard.report.text import (
+    MOST_SHOWN,
+    count,
+    explanation,
+    inert,
+    render_findings,
+    render_help,
+    summary,
+)
 
 MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 PROPERTY_ESCAPES = MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
@@ -29,6 +36,8 @@ def render(outcome: Outcome) -> str:
             lines.append(f"... and {unshown:,} more. Use --format json to see them all.")
         if len(findings) > MOST_ANNOTATIONS:
             lines.append(f"GitHub marks only {MOST_ANNOTATIONS} {level}s. See the job's summary.")
+    if outcome.findings and outcome.help:
+        lines.append(render_help(outcome.help))
     return "\n".join([*lines, summary(outcome)])
 
 
@@ -50,6 +59,8 @@ def job_summary(outcome: Outcome, notes: Sequence[str]) -> str:
     blocks = [f"### {summary(outcome)}", _preformatted("\n".join(map(inert, notes)))]
     if outcome.findings:
         blocks.append(_preformatted(render_findings(outcome.findings)))
+        if outcome.help:
+            blocks.append(_preformatted(render_help(outcome.help)))
     asides = {"warning": outcome.warnings, "new exemption": outcome.allow_comments}
     for noun, findings in asides.items():
         if findings:

@@ -140,6 +140,19 @@ def _block(finding: Finding, for_agent: bool, colour: bool) -> str:
     return "\n    ".join([f"{rule}  {place}{commit}", *(inert(line) for line in details if line)])
 
 
+def headline(finding: Finding) -> str:
+    commit = f" (commit {finding.commit[:12]})" if finding.commit else ""
+    return inert(f"{finding.rule} in {finding.place}{commit}")
+
+
+def explanation(finding: Finding) -> list[str]:
+    """What the reports for CI services say of a finding."""
+    lines = [finding.excerpt, *finding.remedy.split("\n")]
+    if finding.fingerprint:
+        lines.append(f"A false alarm? commit-guard allow {finding.fingerprint}")
+    return [headline(finding), *(inert(line) for line in lines if line)]
+
+
 def summary(outcome: Outcome) -> str:
     """What was found and what was read, so that a pass over nothing shows."""
     read = []

@@ -9,19 +9,17 @@ from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import BASELINE_FILE
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from detect_secrets.core.secrets_collection import SecretsCollection
+
 
 class Baseline:
     def __init__(self, content: bytes) -> None:
-        try:
-            self.entries = {
-                (path.replace("\\", "/").removeprefix("./"), entry["hashed_secret"])
-                for path, entries in json.loads(content)["results"].items()
-                for entry in entries
-            }
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise GuardError(
-                f"{BASELINE_FILE} is not a baseline of detect-secrets. Mend it, or remove it."
-            ) from None
+        self.entries = {
+            (path.replace("\\", "/").removeprefix("./"), secret.secret_hash)
+            for path, secret in _load(content)
+        }
 
     def lists(self, path: str, text: Text, secret: Secret) -> bool:
         """Only a hash of the whole secret counts.
@@ -33,6 +31,29 @@ class Baseline:
             (path, sha1(spelling, usedforsecurity=False).hexdigest()) in self.entries
             for spelling in _spellings(text, secret)
         )
+
+
+def only_false_alarms(content: bytes) -> bytes:
+    """The baseline with only the entries that someone marked as no secret, in its own audit."""
+    if not content:
+        return b""
+    secrets = _load(content)
+    for path in secrets.files:
+        secrets[path] = {secret for secret in secrets[path] if secret.is_secret is False}
+    return json.dumps({"results": secrets.json()}).encode()
+
+
+def _load(content: bytes) -> SecretsCollection:
+    """Load the results alone: loading the settings would run the plugins that they name."""
+    # It is slow to import, and only a secret in a repository with such a file calls for it.
+    from detect_secrets.core.secrets_collection import SecretsCollection
+
+    try:
+        return SecretsCollection.load_from_baseline(json.loads(content))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise GuardError(
+            f"{BASELINE_FILE} is not a baseline of detect-secrets. Fix it, or remove it."
+        ) from None
 
 
 def _spellings(text: Text, secret: Secret) -> list[bytes]:

@@ -1,0 +1,180 @@
+"""The audit of one clone, and its record of revoked secrets."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from hashlib import sha256
+from pathlib import Path
+
+from commit_guard.api import own_files, trust
+from commit_guard.api.allow_list import Entry, read_entry
+from commit_guard.api.audit.tracing import Reach, Trace, by_value
+from commit_guard.api.commits import outcome_of_commits
+from commit_guard.api.history import Progress, outcome_of_range
+from commit_guard.checks.secrets.reporting.baseline import only_false_alarms
+from commit_guard.checks.secrets.reporting.findings import fingerprint
+from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
+from commit_guard.core import edits
+from commit_guard.core.finding import ATTRIBUTION, KNOWN_SECRET, Finding, Outcome
+from commit_guard.core.found_values import FoundValues
+from commit_guard.core.policy import (
+    BASELINE_FILE,
+    KNOWN_FINDINGS_FILE,
+    OWN_FOLDER,
+    Folder,
+    Policy,
+    load_policy,
+)
+from commit_guard.git.repository import Repository
+from commit_guard.git.run import Git
+from commit_guard.report.worklist import (
+    ALLOWED,
+    OPEN,
+    REVOKED,
+    AuditedRepository,
+    AuditedSecret,
+    Origin,
+)
+
+REVOKED_FOLDER = f"{OWN_FOLDER}/revoked"
+# Below git's own folder, for a bare clone, and for a secret that no remote may learn of.
+PRIVATE_FOLDER = "commit-guard/revoked"
+LOCAL_PREFIX = "local-"
+GENERAL_REMEDY = "Change it in the service that accepts it."
+
+
+def open_clone(path: str) -> Repository:
+    # Git would otherwise take a damaged clone for a folder of the repository around it.
+    return Repository(Git(path, os.environ | {"GIT_CEILING_DIRECTORIES": os.path.dirname(path)}))
+
+
+class Clone:
+    def __init__(self, path: str, config: str | None) -> None:
+        self._path = path
+        self._repository = open_clone(path)
+        self._git, top, head = self._repository.git, self._repository.top, self._repository.head
+        if top:
+            policy = trust.on_disk(top, config)
+        elif head:
+            policy = trust.in_commit(self._git, head, "HEAD", config)
+        else:
+            policy = load_policy(None, config)
+        # An entry of a baseline says that a secret is old, and not that it is harmless.
+        cleared = only_false_alarms(policy.read(BASELINE_FILE) or b"")
+        unlisted = {KNOWN_FINDINGS_FILE: b"", BASELINE_FILE: cleared}
+        self._shapes_only = own_files.with_contents(policy, unlisted)
+        self._policy = own_files.with_contents(trust.with_known_values(policy, top), unlisted)
+
+    def audit(self, use_workers: bool, progress: Progress | None) -> AuditedRepository:
+        git, policy = self._git, self._policy
+        with FoundValues():
+            outcome = outcome_of_range(
+                git, None, policy, use_workers=use_workers, progress=progress
+            )
+            findings = [f for f in outcome.everything() if f.identity and _is_content(f)]
+            secrets = self._secrets(self._with_own_rules(findings)) if findings else []
+        credited = {f.commit or f.tag for f in outcome.reported() if f.kind == ATTRIBUTION}
+        head = self._repository.head
+        return AuditedRepository(
+            self._path, head, secrets, outcome.commits, len(credited), _not_read(outcome)
+        )
+
+    def _with_own_rules(self, findings: list[Finding]) -> list[Finding]:
+        """A known value hides the rule that would find it, and that rule says more in an audit."""
+        commits = sorted({f.commit for f in findings if f.commit and f.rule == KNOWN_SECRET})
+        if not commits:
+            return findings
+        again = outcome_of_commits(self._git, commits, self._shapes_only, bases=[]).everything()
+        shapes = {(f.commit, f.place, f.identity): f for f in again}
+        for index, finding in enumerate(findings):
+            shape = shapes.get((finding.commit, finding.place, finding.identity))
+            if shape and finding.rule == KNOWN_SECRET:
+                shape.allowed_by = finding.allowed_by
+                findings[index] = shape
+        return findings
+
+    def _secrets(self, findings: list[Finding]) -> list[AuditedSecret]:
+        trace = Trace(self._git, findings, self._policy)
+        reach = Reach(self._git, {finding.commit for finding in findings})
+        findings.sort(key=lambda f: (-reach.age.get(f.commit, -1), f.path or "", f.line or 0))
+        in_use = {
+            fingerprint(known.value) for known in self._policy.known_values if known.is_secret
+        }
+        secrets, seen = [], Counter[str]()
+        for group in by_value(findings):
+            origin = f"{group[0].commit} {group[0].date} {group[0].place}"
+            seen[origin] += 1
+            digest = sha256(ascii((origin, seen[origin])).encode()).hexdigest()
+            secret = _secret(group, trace, reach, LOCAL_PREFIX + digest[:14])
+            secret.in_use = secret.fingerprint in in_use
+            secrets.append(secret)
+        self._mark_revoked(secrets)
+        return secrets
+
+    def _mark_revoked(self, secrets: list[AuditedSecret]) -> None:
+        private = Folder(self._repository.common_dir)
+        records = [(self._policy.repository_files, REVOKED_FOLDER), (private, PRIVATE_FOLDER)]
+        for files, folder in records:
+            names = set(files.names(folder)) if files else set()
+            for secret in secrets:
+                for name in names.intersection((secret.fingerprint, secret.local_id)):
+                    secret.state = REVOKED
+                    secret.reason = read_entry(Policy(files), name, folder).reason
+
+
+def _is_content(finding: Finding) -> bool:
+    """False for the hashes in our own baseline."""
+    return not (finding.path == KNOWN_FINDINGS_FILE and finding.allowed_by)
+
+
+def _not_read(outcome: Outcome) -> list[str]:
+    unread = (f for f in outcome.reported() if f.rule.endswith("not-read"))
+    return sorted({f"{finding.place}: {finding.excerpt}" for finding in unread})
+
+
+def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> AuditedSecret:
+    """`group` holds the findings of one value, the earliest first."""
+    first = group[0]
+    telling = max(group, key=lambda finding: (finding.rule != KNOWN_SECRET, finding.revocation))
+    exemptions = {finding.allowed_by for finding in group} - {ALREADY_COMMITTED}
+    is_allowed = bool(exemptions) and None not in exemptions
+    tags = sorted({f"refs/tags/{finding.tag}" for finding in group if finding.tag})
+    refs = dict.fromkeys((*reach.refs(finding.commit for finding in group), *tags))
+    place = trace.places_in_head.get(first.identity)
+    origin = (first.author or "", first.date or "", first.path, first.line, first.part, first.place)
+    return AuditedSecret(
+        fingerprint=first.identity or "",
+        rule=telling.rule,
+        excerpt=telling.excerpt,
+        remedy=_remedy(telling),
+        state=ALLOWED if is_allowed else OPEN,
+        in_tree=place is not None,
+        pushed=any(map(trace.is_pushed, group)),
+        in_use=False,
+        refs=tuple(map(trace.masked, refs)),
+        first=Origin(trace.commit_of(first), *origin),
+        is_token=bool(telling.revocation),
+        local_id=local_id,
+        place_in_tree=place,
+        reason=", ".join(sorted(filter(None, exemptions))) if is_allowed else "",
+    )
+
+
+def _remedy(finding: Finding) -> str:
+    holder = f"It is the value of {', '.join(finding.variables)}. " if finding.variables else ""
+    return holder + (finding.revocation or GENERAL_REMEDY)
+
+
+def record_revoked(path: str, secret: AuditedSecret, reason: str) -> str:
+    """Write the record, and stage it if it may be shared. Returns its path."""
+    repository = open_clone(path)
+    is_public = secret.pushed and not secret.fingerprint.startswith(LOCAL_PREFIX)
+    name = secret.fingerprint if is_public else secret.local_id
+    text = Entry(name, secret.rule, secret.first.path or "", reason).text()
+    if is_public and repository.top:
+        own_files.store(repository.top, {f"{REVOKED_FOLDER}/{name}": text})
+        return os.path.join(repository.top, REVOKED_FOLDER, name)
+    record = Path(repository.common_dir, PRIVATE_FOLDER, name)
+    edits.write(record, text.encode(errors="replace"))
+    return str(record)
