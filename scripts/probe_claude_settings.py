@@ -105,7 +105,7 @@ def main(client: str, types: str) -> None:
     version = ask(client, {}, "--version").split()[0]
     lines = [f"# Claude Code {version}. Made by scripts/{Path(__file__).name}."]
     for path, words in sorted(found.items()):
-        # A key that seems to take nearly anything was only mended along with its siblings.
+        # A key that seems to take nearly anything was only fixed along with its siblings.
         if words and not {"boolean", "number"} <= set(words):
             key = ".".join("*" if name in (ITEM, ANY_NAME) else name for name in path)
             lines.append(" ".join([key, *words]))

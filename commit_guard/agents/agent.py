@@ -92,7 +92,7 @@ class Agent:
         return self.files[USER].endswith(".json")
 
     def read_calls(self, event: Event) -> list[ToolCall]:
-        """The call. Where the event leaves its folder open, one for each root of the workspace."""
+        """The event's call. If it names no folder, one call for each root of the workspace."""
         roots = event.get("workspace_roots")
         if event.get("cwd") or not roots or not isinstance(roots, list):
             return [self.read_call(event)]
@@ -112,7 +112,7 @@ class Agent:
         return self.tells_after and moment.lower() == self.after_event.lower()
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
-        """Any tool that is not the agent's own counts as an MCP server's."""
+        """Read one tool's call. A tool that is not the agent's own counts as an MCP server's."""
         kind, cwd = self.tools.get(tool, MCP), text_at(event, "cwd", "") or "."
         if cwd[0] == "/" and cwd[2:3] == ":":  # as editors give a root on Windows: /c:/Users
             cwd = cwd[1:]
@@ -193,7 +193,7 @@ class Agent:
         return self.path_of(scope, self.files[scope], top)
 
     def events_key(self, path: str) -> tuple[str, ...]:
-        """The way to the table of events, within the file at `path`."""
+        """The keys that lead to the table of events in the file at `path`."""
         return ("hooks",)
 
     def events_left_alone(self, path: str) -> list[str]:
@@ -206,7 +206,7 @@ class Agent:
         return sorted(files, key=lambda file: SCOPES.index(file[0]))
 
     def settings_paths(self, top: str) -> list[str]:
-        """Those files, for the project at `top`."""
+        """The paths of `settings_files()`, for the project at `top`."""
         return [self.path_of(scope, name, top) for scope, name in self.settings_files()]
 
     def managed_paths(self) -> list[str]:

@@ -44,7 +44,7 @@ class Auggie(Agent):
     blind_spots = ("runs hooks only where Augment has turned them on for the account",)
 
     def read_calls(self, event: Event) -> list[ToolCall]:
-        """An MCP server's tool is named TOOL_SERVER, and either part may hold a `_`."""
+        """Read an MCP call under each possible name: it is TOOL_SERVER, and both may hold `_`."""
         if not event.get("is_mcp_tool"):
             return super().read_calls(event)
         name, calls = text_at(event, "tool_name"), []
@@ -58,7 +58,7 @@ class Auggie(Agent):
         return super().read_tool(event, tool, arguments)
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
-        """No other pattern covers both its own tools and those of MCP servers."""
+        """Match every tool, since the names of MCP servers' tools follow no pattern."""
         return {**super().matchers(guards), self.event: ".*"}
 
 

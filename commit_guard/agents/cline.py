@@ -44,11 +44,11 @@ class Cline(Agent):
         return self.read_tool({"cwd": roots[0] if roots else "."}, tool, arguments)
 
     def objection(self, decision: str, reason: str) -> Event:
-        """`cancel` would end the whole task, and tell nobody why. Emptied, only the call fails."""
+        """Refuse by emptying the call, since `cancel` would end the whole task in silence."""
         return {"overrideInput": {"commands": []}, "context": reason}
 
     def fit_reply(self, reply: Event, event: Event) -> Event:
-        """An MCP server's tool might run even without its arguments."""
+        """Cancel a refused MCP tool, which might run even without its arguments."""
         if "overrideInput" in reply and event["tool_call"]["name"] not in self.tools:
             return {"cancel": True, "errorMessage": reply["context"]}
         return reply
@@ -59,7 +59,7 @@ class Cline(Agent):
 
 
 def _as_one_command(commands: object) -> str:
-    """The tool takes a command, a program with its arguments, or a list of either."""
+    """Join what the shell tool takes: a command, a program with arguments, or a list of those."""
     if isinstance(commands, dict):
         words = commands.get("args")
         if not words or not isinstance(words, list):

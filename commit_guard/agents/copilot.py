@@ -61,7 +61,7 @@ class Copilot(Agent):
         return self.read_tool(event, text_at(event, "toolName"), arguments)
 
     def objection(self, decision: str, reason: str) -> Event:
-        """The CLI reads these two keys, and VS Code reads Claude Code's."""
+        """A reply in both dialects: the CLI's, and Claude Code's, which VS Code reads."""
         own = {"permissionDecision": decision, "permissionDecisionReason": reason}
         return own | super().objection(decision, reason)
 

@@ -74,7 +74,7 @@ class Cursor(Agent):
         return {**matchers, self.after_event: "Write"}
 
     def handler(self, line: str) -> Event:
-        """With `failClosed`, some versions take a reply without a decision for a failure."""
+        """Our handler, without `failClosed`: with that, some versions block on a silent pass."""
         return {"command": line, "timeout": TIMEOUT_SECONDS}
 
 

@@ -33,7 +33,7 @@ class Devin(Agent):
     blind_spots = (NEVER_RUN, NO_MARKER, NEEDS_TRUST)
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
-        """Its events name no folder."""
+        """Read a call in the project's folder, since Devin's events name none."""
         cwd = event.get("cwd") or os.environ.get("DEVIN_PROJECT_DIR")
         return super().read_tool({**event, "cwd": cwd}, tool, arguments)
 

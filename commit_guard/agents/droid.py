@@ -49,7 +49,7 @@ class Droid(Agent):
     blind_spots = (NO_MARKER,)
 
     def hooks_path(self, scope: str, top: str) -> str:
-        """An event in one file hides that event in the next, so ours join those that count."""
+        """The file that has the user's hooks, since an event in one file hides it in the next."""
         folder = os.path.dirname(super().hooks_path(scope, top))
         for event in (self.event, self.after_event):
             if paths := _files_naming(event, folder):
@@ -58,7 +58,7 @@ class Droid(Agent):
         return older if os.path.exists(older) and not os.path.exists(newer) else newer
 
     def events_left_alone(self, path: str) -> list[str]:
-        """Our hook after a tool is not worth hiding one of the user's."""
+        """The event after a tool, if the user's hooks for it are in another file."""
         folder = path.removesuffix(next(name for name in HOOK_FILES[::-1] if path.endswith(name)))
         is_elsewhere = _files_naming(self.after_event, folder)[:1] not in ([], [path])
         return [self.after_event] if is_elsewhere else []

@@ -33,13 +33,13 @@ def parse_object(text: str) -> Event:
 
 
 def parse_if_text(arguments: object) -> object:
-    """Some agents send a tool's arguments as JSON within a string."""
+    """Parse a tool's arguments, if the agent has sent them as JSON within a string."""
     parsed = load_object(arguments) if isinstance(arguments, str) else None
     return arguments if parsed is None else parsed
 
 
 def text_at(fields: Event, key: str, default: str | None = None) -> str:
-    """Without a default, the field is required."""
+    """The text of a field, which is required unless there is a default."""
     value = fields.get(key)
     if value is None:
         value = default

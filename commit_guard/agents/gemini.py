@@ -41,7 +41,7 @@ class Gemini(Agent):
     blind_spots = (NEEDS_TRUST,)
 
     def command_environment(self) -> dict[str, str]:
-        """It turns off git's hook files, and the system's configuration."""
+        """The variables with which Gemini turns off git's hook files and system config."""
         given = os.environ.get("GIT_CONFIG_COUNT", "")
         count = int(given) if given.isdecimal() else 0
         return super().command_environment() | {

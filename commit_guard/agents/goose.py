@@ -41,10 +41,10 @@ class Goose(Agent):
         return shell_name(os.environ.get("GOOSE_SHELL") or ("cmd" if os.name == "nt" else BASH))
 
     def warning(self, text: str) -> None:
-        """Any reply without a decision counts as a failure."""
+        """No reply, because Goose takes one without a decision for a failure."""
 
     def is_found(self) -> bool:
-        """Other agents share its folder, and other programs its name."""
+        """Look for Goose's config, since others share its plugins' folder and its name."""
         return os.path.isdir(_config_folder())
 
     def settings_paths(self, top: str) -> list[str]:

@@ -61,7 +61,7 @@ class OpenCode(Agent):
     template = PLUGIN
 
     def shell(self, event: Event) -> str:
-        """Its `shell` setting, or else the user's. It passes over fish and nu."""
+        """The shell in OpenCode's settings, or else the user's, unless that is fish or nu."""
         name = shell_name(text_at(event, "shell", "") or os.environ.get("SHELL", ""))
         if name not in ("", "fish", "nu"):
             return name

@@ -47,7 +47,7 @@ class Qwen(Agent):
         return shell_name(os.environ.get("COMSPEC", "cmd"))
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
-        """Only a pattern that starts with ^ or ( is sure to be read as one."""
+        """The matchers, anchored: Qwen reads only one that starts with ^ or ( as a pattern."""
         return {event: f"^({tools})$" for event, tools in super().matchers(guards).items()}
 
 

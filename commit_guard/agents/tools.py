@@ -22,7 +22,7 @@ def read_arguments(kind: str, cwd: str, arguments: Event) -> ToolCall:
 
 
 def _searched(arguments: Event) -> list[str]:
-    """A search reads the files that its globs select, below each of its paths."""
+    """The paths that a search reads, and its globs below each of them."""
     paths = texts_at(arguments, PATH_KEYS + FOLDER_KEYS)
     patterns = [each for glob in texts_at(arguments, GLOB_KEYS) for each in _alternatives(glob)]
     globs = [glob for glob in " ".join(patterns).replace(",", " ").split() if glob[0] != "!"]
@@ -31,7 +31,7 @@ def _searched(arguments: Event) -> list[str]:
 
 
 def _alternatives(glob: str) -> list[str]:
-    """`*.{py,pem}` stands for `*.py` and `*.pem`."""
+    """Expand braces: `*.{py,pem}` gives `*.py` and `*.pem`."""
     globs = [glob]
     while len(globs) < MOST_GLOBS and "}" in globs[0].partition("{")[2]:
         first = globs.pop(0)

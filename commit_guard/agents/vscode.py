@@ -32,7 +32,7 @@ class VsCode(Agent):
 
 
 def _task_command(arguments: Event) -> Event:
-    """A task's command is shell text. VS Code quotes an argument only if it has a space."""
+    """A task's command line. VS Code quotes an argument only if it has a space."""
     task, folder = required_arguments(arguments.get("task")), arguments.get("workspaceFolder")
     words = texts_at(task, ("command",))
     for word in texts_at(task, ("args",)):

@@ -40,14 +40,14 @@ class Windsurf(Agent):
         return self.read_tool(event, moment, {**info, "command": info.get("command_line")})
 
     def warning(self, text: str) -> None:
-        """It shows the user whatever a hook prints."""
+        """No reply, because Cascade shows the user whatever a hook prints."""
 
     def shell_event(self, command: str, cwd: str) -> Event:
         info = {"command_line": command, "cwd": cwd}
         return {"agent_action_name": SHELL_EVENT, "tool_info": info}
 
     def hooks_path(self, scope: str, top: str) -> str:
-        """Where a project has the file under its new name, the old one is not read."""
+        """The hook file. A project's .devin/hooks.json hides its .windsurf/hooks.json."""
         renamed = self.path_of(PROJECT, DEVIN_HOOKS, top)
         if scope == PROJECT and os.path.exists(renamed):
             return renamed

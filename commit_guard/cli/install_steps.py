@@ -65,7 +65,7 @@ def check_targets(args: Namespace, targets: list[str]) -> None:
 
 
 def carry_out(targets: Iterable[str], step: Callable[[str], list[str]]) -> int:
-    """One target's failure does not keep the others from being done."""
+    """Do the step for each target, even after one has failed. Returns the exit status."""
     status = CLEAN
     for target in dict.fromkeys(targets):
         try:

@@ -5,7 +5,7 @@ import sys
 
 
 class Folders:
-    """`root` is the checkout. `data` is ours to write in, and outlives updates."""
+    """The plugin's folders. `root` is the checkout. `data` is writable, and outlives updates."""
 
     def __init__(self, root: str, data: str) -> None:
         self.root = root

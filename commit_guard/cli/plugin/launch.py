@@ -8,7 +8,7 @@ from commit_guard.cli.plugin import Folders
 
 
 def main(root: str, data: str, job: str, *arguments: str) -> None:
-    """`job` is "prepare", "install", "guard", or "command" with a command line's arguments."""
+    """Do a job: "prepare", "install", "guard", or "command" with a command line's arguments."""
     folders = Folders(root, data)
     if job == "guard" and folders.is_ready():
         sys.path.append(folders.libraries)

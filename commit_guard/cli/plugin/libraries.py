@@ -76,7 +76,7 @@ def install(folders: Folders) -> None:
 
 
 def _ways_to_install(scratch: str, arguments: list[str]) -> Iterator[list[list[str]]]:
-    """Distributions ship Python without pip, or without venv."""
+    """The commands for each way to install, since some Pythons lack pip or venv."""
     pip = ["-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input", *arguments]
     has_pip = [sys.executable, "-I", "-c", "import pip"]
     if subprocess.run(has_pip, check=False).returncode == 0:

@@ -61,5 +61,5 @@ def _is_barred(line: str, policy: Policy) -> bool:
 
 
 def _quoted(setting: str) -> str:
-    """The repository wrote it, so it stays one short piece of text."""
+    """A policy's setting as one short, inert piece of text, since the repository wrote it."""
     return f"`{inert(mask_secrets(setting)).replace('`', '')[:SETTING_CHARACTERS]}`"

@@ -34,7 +34,7 @@ def attribution_path(agent: Agent, scope: str) -> Path | None:
 
 
 class Attribution:
-    """The setting in one file. `text` is what that file is about to hold."""
+    """An agent's attribution setting in one file, which is about to hold `text`."""
 
     def __init__(self, agent: Agent, scope: str, path: Path, text: str) -> None:
         self.agent = agent
@@ -52,7 +52,7 @@ class Attribution:
             self.is_kept, self.written = False, []
 
     def install(self, choice: str | None) -> str | None:
-        """Returns what to tell the user."""
+        """Change the setting as the user or the policy wants. Returns what to tell the user."""
         if choice == KEEP:
             self.uninstall()
             self.is_kept = True
@@ -73,7 +73,7 @@ class Attribution:
         return f"{self._turn_off()} To keep it: --keep-attribution"
 
     def uninstall(self) -> str | None:
-        """A value that has been changed since is the user's, and stays."""
+        """Restore each value that we wrote, unless the user has changed it since."""
         document = self.settings.document
         before = document.text
         for key, old, new in reversed(self.written):
@@ -129,7 +129,7 @@ class Attribution:
         self.settings.document.set(key, value)
 
     def _where_the_user_set_it(self) -> Path | None:
-        """This file, or a weaker one that it would overrule."""
+        """The file with the user's own choice: this one, or one that it would override."""
         if _is_set(self.agent, self.settings.document):
             return self.settings.path
         for scope in SCOPES[: SCOPES.index(self.scope)]:
@@ -146,7 +146,7 @@ def _is_off(agent: Agent, document: JsonText) -> bool:
 
 
 def _is_set(agent: Agent, document: JsonText) -> bool:
-    """A plain value above one of the keys counts too, as in `"attribution": true`."""
+    """Whether the file sets a key, or a plain value above one, as in `"attribution": true`."""
     for dotted in (*agent.attribution_off, *agent.older_attribution_keys):
         key = tuple(dotted.split("."))
         values = [document.get(key[:length]) for length in range(1, len(key) + 1)]

@@ -21,7 +21,7 @@ UNSAFE_SOURCE = re.compile(r"^-|^\s*$|#>|[\x00-\x1f]|://[^/]*:[^/]*@")
 
 
 def line_for(source: str) -> str:
-    """The line holds its script, because many projects commit nothing else of the folder."""
+    """The hook's line. It holds cloud.sh, since many projects commit only settings.json."""
     lines = files(__package__).joinpath("cloud.sh").read_text(encoding="utf-8").splitlines()
     script = " ".join(line.strip() for line in lines if line and not line.lstrip().startswith("#"))
     return f"{START} {shlex.join(['sh', '-c', script, SCRIPT_NAME, source])} {END}"
@@ -39,7 +39,7 @@ def source_in(line: str) -> str | None:
 
 
 def choose_source(given: str | None, present: str | None) -> str | None:
-    """A source that is there already stays, unless it is another commit of this copy's own."""
+    """What to install. The `present` source stays, unless it pins our own at another commit."""
     if given is not None:
         if UNSAFE_SOURCE.search(given) or mask_secrets(given) != given:
             raise GuardError("--cloud takes one requirement for pip, with no password or token.")

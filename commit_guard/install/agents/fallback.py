@@ -32,7 +32,7 @@ def cloud_command(agent: Agent) -> str:
 
 
 def sh_fallback(agent: Agent, scope: str) -> str:
-    """A command of its own, because some agents start the line in the user's shell, as fish."""
+    """The fallback for sh. It starts sh itself, since the agent may give the line to fish."""
     reason = CANNOT_RUN
     if agent.runs_in_cloud and scope == PROJECT:
         reason += f" {IN_THE_CLOUD} {cloud_command(agent)}"
@@ -51,7 +51,7 @@ def sh_fallback(agent: Agent, scope: str) -> str:
 
 
 def powershell_fallback(agent: Agent) -> str:
-    """The statements after our command. A command that is not found leaves no exit code."""
+    """The fallback for PowerShell, where a command that is not found leaves no exit code."""
     refusal = f"[Console]::Error.WriteLine('{CANNOT_RUN}'); exit 2"
     if not agent.shows_errors:
         refusal = f"'{_objection(agent)}'; exit 0"

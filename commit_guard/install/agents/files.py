@@ -20,7 +20,7 @@ def settings_path(agent: Agent, scope: str) -> Path:
 
 
 def read_text(path: Path) -> str:
-    """A missing file reads as empty. Line endings and a byte order mark are kept."""
+    """A file's text, with its line endings and byte order mark. A missing file is empty."""
     try:
         return path.read_bytes().decode()
     except (FileNotFoundError, NotADirectoryError):
@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
 
 
 def mentions_us(path: Path) -> bool:
-    """For a file that may not parse, or be text at all."""
+    """Whether a file names commit-guard, even if it does not parse or is not text."""
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
     return bool(re.search(rb"commit[-_]guard", path.read_bytes().replace(b"\0", b"")))

@@ -32,7 +32,7 @@ _SINGLE_QUOTES = re.compile("(['‘’‚‛]+)")  # PowerShell takes the curly 
 
 @dataclass(frozen=True)
 class HookLine:
-    """`extra` is an extra hook, as NAME or NAME=COMMAND. Without one, this is the guard."""
+    """The main hook, or with `extra` (NAME or NAME=COMMAND) one of the extra hooks."""
 
     guards: bool = False
     extra: str | None = None
@@ -46,7 +46,7 @@ class HookLine:
         return [*words, "--guards"] if self.guards else words
 
     def text(self, agent: Agent, scope: str) -> str:
-        """A team's line, and any on Windows, may be given to sh or to PowerShell."""
+        """The line. In a project's file, and on Windows, both sh and PowerShell can read it."""
         if self.extra and self.extra.startswith(f"{cloud.NAME}="):
             return cloud.line_for(self.extra.partition("=")[2])
         words = self.words(agent, scope)
@@ -71,7 +71,7 @@ def _quote_argument(word: str) -> str:
 
 
 def _quote_after_start(word: str) -> str:
-    """PowerShell joins quoted parts into a command or an argument only after an unquoted start."""
+    """Quote all but a word's start, since PowerShell joins quoted parts only after one."""
     rest = word.lstrip(_PLAIN)
     parts = filter(None, _SINGLE_QUOTES.split(rest))
     quoted = (f'"{part}"' if _SINGLE_QUOTES.match(part) else f"'{part}'" for part in parts)

@@ -22,7 +22,7 @@ class Item(NamedTuple):
 
 
 class JsonText:
-    """Raises JSONDecodeError for text that does not parse. `value` follows each edit."""
+    """A JSON text and its `value`. Raises JSONDecodeError for text that does not parse."""
 
     def __init__(self, text: str, *, comments: bool = False) -> None:
         self.comments = comments
@@ -43,7 +43,7 @@ class JsonText:
         return blank_comments(text) if self.comments else text
 
     def get(self, path: Path) -> Any:
-        """None where the path leads nowhere."""
+        """The value at `path`, or None."""
         value = self.value
         for key in path:
             if isinstance(key, int):

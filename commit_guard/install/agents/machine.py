@@ -23,7 +23,7 @@ def in_repository() -> bool:
 
 
 def require_importable() -> None:
-    """The hook ignores PYTHONPATH and the current folder, so it may not find what we found."""
+    """Raise unless the hook could start. It ignores PYTHONPATH and the current folder."""
     argv = [sys.executable, *PYTHON_ARGUMENTS, "--version"]
     if subprocess.run(argv, capture_output=True, check=False).returncode:
         raise GuardError(

@@ -34,7 +34,7 @@ def installed_lines(agent: Agent, path: Path) -> list[HookLine]:
 
 
 def plan_install(agent: Agent, scope: str, options: Options) -> Edit:
-    """Whatever an earlier install turned on stays on."""
+    """Add our hooks. Whatever an earlier install turned on stays on."""
     present = installed_lines(agent, settings_path(agent, scope))
     guard = HookLine(options.guards or any(line.guards for line in present))
     added = options.extras if agent.takes_extras else ()
@@ -47,7 +47,7 @@ def plan_install(agent: Agent, scope: str, options: Options) -> Edit:
 
 
 def plan_uninstall(agent: Agent, scope: str, options: Options) -> Edit:
-    """With options, only what they name goes."""
+    """Remove our hooks, or with options only what they name."""
     path = settings_path(agent, scope)
     present, kept = installed_lines(agent, path), []
     if options != Options():

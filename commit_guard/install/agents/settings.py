@@ -27,7 +27,7 @@ class Installed(NamedTuple):
 
 
 class Settings:
-    """`text` stands in for what the file holds. `comments` allows them, whatever the agent."""
+    """An agent's JSON file, or `text` in its place. `comments` allows them for any agent."""
 
     def __init__(
         self, agent: Agent, path: Path, text: str | None = None, *, comments: bool = False
@@ -82,11 +82,11 @@ class Settings:
         return lines
 
     def is_spent(self) -> bool:
-        """Whether nothing is left that anyone would miss."""
+        """Whether the file has no settings and no comments left."""
         return "".join(self.document.text.split()) in ("{}", '{"version":1}')
 
     def _command(self, entry: Entry) -> object:
-        """A teammate on another system may have written it under another shell's key."""
+        """Our line in the handler. A teammate's install may have put it under another key."""
         keys = (self.agent.command_key, *self.agent.handler(""))
         lines = [entry.handler.get(key) for key in keys]
         return next((line for line in lines if recognise(line, self.agent)), None)
@@ -109,7 +109,7 @@ class Settings:
                 yield (*path, index), item
 
     def _successor(self, old: Entry, candidates: list[Entry]) -> Entry | None:
-        """Updating in place matters to Codex, which remembers trust by a hook's position."""
+        """The entry to write in the place of `old`. Codex remembers trust by a hook's place."""
         moment = (old.event, old.matcher)
         return next((new for new in candidates if (new.event, new.matcher) == moment), None)
 

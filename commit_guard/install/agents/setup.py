@@ -41,7 +41,7 @@ def install(
     attribution: str | None = None,
     dry_run: bool = False,
 ) -> list[str]:
-    """`attribution` is KEEP or OFF, if the user has chosen."""
+    """Install an agent's hooks. `attribution` is KEEP or OFF, if the user has chosen."""
     hooks = plan_install(agent, scope, options)
     edits, notes = _with_attribution(agent, scope, hooks, lambda it: it.install(attribution))
     if not edits:
@@ -65,7 +65,7 @@ def install(
 def uninstall(
     agent: Agent, scope: str, options: Options = PLAIN, *, dry_run: bool = False
 ) -> list[str]:
-    """With options, only what they name goes."""
+    """Remove our hooks, or with options only what they name."""
     hooks = plan_uninstall(agent, scope, options)
     if options == PLAIN:
         edits, notes = _with_attribution(agent, scope, hooks, Attribution.uninstall)

@@ -6,7 +6,7 @@ OK, NOTE, ADVICE, BROKEN = "ok", "note", "advice", "broken"
 
 
 class Line(NamedTuple):
-    """BROKEN is for something that was set up and does not work. NOTE is for a known hole."""
+    """One result. BROKEN is set up and does not work, and NOTE is a known gap."""
 
     status: str
     what: str

@@ -13,7 +13,7 @@ from commit_guard.install.doctor.switches import MANAGED, PLUGIN, SETTINGS, swit
 
 
 def examine_agent(agent: Agent) -> list[Line]:
-    """Where a setting switches the agent's hooks off, that is reported in place of their proof."""
+    """The results for one agent. A setting that turns its hooks off replaces their proof."""
     configuration = Configuration(agent)
     lines: list[Line] = []
     scopes = set()

@@ -29,7 +29,7 @@ class Source(NamedTuple):
 
 
 class Configuration:
-    """Both lists go from the weakest source to the strongest. What the client drops is left out."""
+    """The settings that an agent's client accepts, from the weakest source to the strongest."""
 
     def __init__(self, agent: Agent) -> None:
         own = _read_all(agent.settings_paths(folder_around(".").top))

@@ -34,7 +34,7 @@ def _table(name: str) -> dict[str, list[str]]:
 
 
 def _faults(table: dict[str, list[str]], value: object, key: str, place: str) -> Iterator[str]:
-    """`key` is the table's name for the `place` where the value is. Both end in a dot."""
+    """The rejected values below `place`, which the table calls `key`. Both end in a dot."""
     members: dict[str, object] = {}
     if isinstance(value, dict):
         members = value

@@ -57,7 +57,7 @@ def _firing(entries: list[Entry], event: str, tool: str) -> list[Entry]:
 
 
 def _fires(matcher: object, tool: str) -> bool:
-    """`tool` is a name, or a part of our own matcher, such as `mcp__.*`."""
+    """Whether a matcher fires for a tool's name, or for a part of ours such as `mcp__.*`."""
     if matcher in (None, "", "*") or tool in str(matcher).split("|"):
         return True
     if re.fullmatch(r"[\w|]+", str(matcher)):

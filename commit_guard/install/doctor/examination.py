@@ -64,7 +64,7 @@ def _examine_git(git: Git) -> Line:
 
 
 def _examine_policy(repository: Repository | None) -> Line:
-    """Only the checks know whether the rules that a policy names exist, so they are started."""
+    """Try the policy on a made-up leak, which also finds rule names that do not exist."""
     try:
         outcome = scan_text(leak_text(), LEAK_FILE)
     except (GuardError, OSError) as error:

@@ -57,13 +57,13 @@ def _examine_stage(hook_id: str, script: Path, own_script: Path) -> Line:
 
 
 def _call_from(script: Path) -> str:
-    """Unsetting core.hooksPath would be shorter, and would turn the team's other hooks off."""
+    """Advice to call the framework from a script. Unsetting core.hooksPath ends other hooks."""
     options = ' --commit-msg-filename "$1"' if script.name == "commit-msg" else ""
     return f"add `pre-commit run --hook-stage {script.name}{options}` to {_behind_stub(script)}"
 
 
 def _behind_stub(script: Path) -> Path:
-    """Husky's scripts are stubs, which start their namesakes one folder up."""
+    """The script itself, or for one of Husky's stubs, its namesake one folder up."""
     return script.parent.parent / script.name if script.parent.name == "_" else script
 
 

@@ -27,7 +27,7 @@ def install_command(agent: Agent, scope: str) -> str:
 
 
 class HookFile:
-    """`scope` is one of the agent's, or MANAGED."""
+    """One file that may hold our hook. `scope` is one of the agent's, or MANAGED."""
 
     def __init__(self, agent: Agent, scope: str, path: Path) -> None:
         self.agent = agent

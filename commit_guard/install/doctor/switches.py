@@ -60,7 +60,7 @@ def _is_true(value: object) -> bool:
 
 
 def untrusted(settings: Settings, configuration: Configuration) -> Iterator[Line]:
-    """Codex skips a hook until the user's own files record trust in it."""
+    """Our hooks that Codex skips, since the user's own files record no trust in them."""
     agent = settings.agent
     home = os.path.normpath(agent.home())
     sources = [source for source in configuration.own if os.path.dirname(source.name) == home]
@@ -75,7 +75,7 @@ def untrusted(settings: Settings, configuration: Configuration) -> Iterator[Line
 
 
 def hash_of(hook: Installed) -> str:
-    """Trust is for one exact definition of a hook."""
+    """The hash by which Codex trusts one exact definition of a hook."""
     handler = {"async": False} | hook.entry.handler
     identity = {"event_name": "pre_tool_use", "matcher": hook.entry.matcher, "hooks": [handler]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
