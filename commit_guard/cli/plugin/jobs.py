@@ -11,7 +11,7 @@ from commit_guard.cli.plugin.standing_rule import standing_rule
 from commit_guard.core.errors import GuardError
 from commit_guard.core.verdict import DENY, PASS, Verdict
 from commit_guard.hook import judge
-from commit_guard.hook.extras.telling import tell_model
+from commit_guard.hook.extras import tell_model
 from commit_guard.hook.reply import answer
 from commit_guard.report.printing import MaskedOutput, print_error
 
