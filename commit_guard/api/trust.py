@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from commit_guard.api.known_values import learn
 from commit_guard.core.policy import Policy, folder_around, load_policy
 from commit_guard.git.repository import Revision
 
@@ -22,6 +23,9 @@ def on_disk(folder: Path, config: Path | None = None) -> Policy:
 
 def with_known_values(policy: Policy, top: str | None) -> Policy:
     """The same policy, which now knows the user's own secrets. Never for a stranger's work."""
+    policy.known_values = learn(policy, top)
+    if policy.machine:
+        policy.machine.known_values = learn(policy.machine, top)
     return policy
 
 

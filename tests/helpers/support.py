@@ -60,7 +60,8 @@ LEAK = f"GITHUB_TOKEN={TOKEN}"
 class Sandbox:
     """Runs bash with a scratch home and nothing of the caller's environment but PATH.
 
-    Scripts start in `cwd`, and see $LEAK, $TOKEN and $TRAILER.
+    Scripts start in `cwd`, and see $LEAK, $TOKEN and $TRAILER. $TOKEN is not exported, because
+    it would then be one of the user's known values.
     """
 
     def __init__(self, root):
@@ -76,13 +77,12 @@ class Sandbox:
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_EDITOR": "true",
             "LEAK": LEAK,
-            "TOKEN": TOKEN,
             "TRAILER": AI_TRAILER,
         }
 
     def run(self, script, stdin="", cwd=None, **env):
         return subprocess.run(
-            [BASH, "-c", script],
+            [BASH, "-c", f"TOKEN={TOKEN}; {script}"],
             cwd=cwd or self.cwd,
             input=stdin,
             env=self.env | env,
