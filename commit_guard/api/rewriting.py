@@ -9,6 +9,7 @@ import shlex
 import time
 from collections.abc import Collection, Sequence
 
+from commit_guard.checks.attribution.disclosure import DISCLOSE
 from commit_guard.core.finding import MESSAGE, SECRET, Finding, Outcome
 from commit_guard.git.revisions import (
     commits_between,
@@ -23,6 +24,8 @@ REVOKE = "Revoke this secret if it is real: it has been pushed."
 LEAVE = "Others may have built on this commit, so leave it as it is."
 FORCE_PUSH = "git push --force-with-lease"
 STEP_INDENT = "  "
+# The refs that `fix` can move.
+LOCAL_REFS = ("refs/heads/", "refs/tags/", "refs/notes/")
 DEFAULT_BRANCHES = ("--remotes=*/[H]EAD", "--remotes=*/[m]ain", "--remotes=*/[m]aster")
 # Older work is history, on whichever branch it lies.
 SETTLED_AFTER_SECONDS = 30 * 24 * 3600
@@ -43,26 +46,42 @@ def add_rewrite_advice(
     off_head = set(commits_between(git, commits, ["HEAD"]))
     settled = set() if pushed is False else _settled(git, commits, unpushed, off_head)
     published = commits - unpushed - settled
-    base = _base_below(git, published)
+    scope = scope_reaching(git, published)
     branches = {commit: _branch_with(git, commit, tip) for commit in off_head & unpushed - settled}
     for finding in findings:
         if finding.commit in settled:
             advise_leaving(finding, pushed=finding.commit not in unpushed)
         elif finding.commit in published:
-            advise_fix(finding, ["--base", base], push=FORCE_PUSH)
+            advise_fix(finding, scope, push=FORCE_PUSH)
+        elif branches.get(finding.commit or "") == []:
+            _advise_branch(finding)
         else:
             advise_fix(finding, branches.get(finding.commit or "", []))
 
 
 def advise_fix(finding: Finding, arguments: Sequence[str] = (), *, push: str = "") -> None:
     """`push` is the command that replaces what was pushed, if anything was."""
+    if finding.kind == SECRET and not finding.identity:
+        return  # a file that could not be read: there is nothing to take out
     lines = [REVOKE] if push and finding.kind == SECRET else []
     if finding.path:
         lines += [finding.remedy, "Once the last commit is rid of it, clean the earlier ones:"]
+    elif finding.kind == MESSAGE:
+        lines.append(finding.remedy)
+    elif finding.remedy.startswith(DISCLOSE):
+        lines += [finding.remedy, "This does that:"]
     else:
-        lines.append(finding.remedy if finding.kind == MESSAGE else "To take it out:")
+        lines.append("To take it out:")
     steps = filter(None, (fix_command(finding, arguments), push))
     finding.remedy = "\n".join([*lines, *(STEP_INDENT + step for step in steps)])
+
+
+def _advise_branch(finding: Finding) -> None:
+    """`fix` moves refs, so a commit that none of them holds needs one first."""
+    commit = (finding.commit or "")[:12]
+    advise_fix(finding, [f"fix-{commit}"])
+    opening = f"No branch has this commit. Make one:\n{STEP_INDENT}git branch fix-{commit} {commit}"
+    finding.remedy = f"{opening}\n{finding.remedy}"
 
 
 def fix_command(finding: Finding, arguments: Sequence[str]) -> str:
@@ -88,8 +107,7 @@ def _settled(git: Git, commits: set[str], unpushed: set[str], off_head: set[str]
     if not has_remote_branches(git):
         return _old(git, commits)
     pushed = commits - unpushed
-    roots = set(describe_each(git, pushed, "--max-parents=0"))
-    return on_default_branch(git, pushed) | (pushed & off_head) | _old(git, pushed) | roots
+    return on_default_branch(git, pushed) | (pushed & off_head) | _old(git, pushed)
 
 
 def _old(git: Git, commits: Collection[str]) -> set[str]:
@@ -97,18 +115,18 @@ def _old(git: Git, commits: Collection[str]) -> set[str]:
     return set(describe_each(git, commits, f"--min-age={cutoff}"))
 
 
-def _base_below(git: Git, commits: Collection[str]) -> str:
-    """One base for them all, so that one run and one push suffice."""
+def scope_reaching(git: Git, commits: Collection[str]) -> list[str]:
+    """The options with which one run of `fix` reaches all these commits, pushed or not."""
     if not commits:
-        return ""
-    parents = [f"{commit}^" for commit in commits]
-    return (git.ask("merge-base", "--octopus", *parents) or parents[0])[:12]
+        return []
+    base = git.ask("merge-base", "--octopus", *(f"{commit}^" for commit in sorted(commits)))
+    return ["--base", base[:12]] if base else ["--root"]
 
 
 def _branch_with(git: Git, commit: str, tip: str | None) -> list[str]:
-    """The name of a local branch or tag that holds the commit, if possible the one at `tip`."""
+    """The name of a local ref that holds the commit, if possible the one at `tip`."""
     query = ("--count=1", "--format=%(refname:short)", f"--contains={commit}")
     for narrowing in ([f"--points-at={tip or 'HEAD'}"], []):
-        if name := git.ask("for-each-ref", *query, *narrowing, "refs/heads", "refs/tags"):
+        if name := git.ask("for-each-ref", *query, *narrowing, *LOCAL_REFS):
             return [name]
     return []

@@ -1,12 +1,15 @@
 """`commit-guard fix`, on real repositories."""
 
+import base64
+import hashlib
 import shutil
 
 import pytest
 from branches import build
-from support import AI_TRAILER, HUMAN_TRAILER, LEAK, TOKEN
+from support import AI_TRAILER, HUMAN_TRAILER, LEAK, TOKEN, random_text
 
-from commit_guard.api.fix.messages import cleaned_message
+from commit_guard import GuardError, fix_commits
+from commit_guard.api.fix.records import cleaned_message
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
 from commit_guard.core.policy import Policy
@@ -56,7 +59,7 @@ def test_a_dry_run_changes_nothing_and_the_undo_passes_the_gate(repo):
     assert repo.must("git rev-parse HEAD") in before
 
 
-def test_a_secret_in_the_tip_is_for_the_user_to_mend(repo):
+def test_a_secret_in_the_tip_is_for_the_user_to_fix(repo):
     build(repo, f"echo $LEAK > a; save; git mv a b; {CREDITED}")
     done = repo.run("commit-guard fix")
     assert (done.returncode, "still has it, at b:1" in done.stdout) == (1, True)
@@ -143,3 +146,99 @@ def test_what_stops_it_is_named_and_moves_nothing(repo, before, arguments, cause
     done = repo.run(f"commit-guard fix {arguments}")
     assert (done.returncode, cause in done.stderr) == (2, True)
     assert repo.must("git rev-parse HEAD") == head
+
+
+HEX = random_text(32, "0123456789abcdef")
+
+
+@pytest.mark.parametrize("value", [HEX, "Qz7" + "vRk2#pw"], ids=["long", "short"])
+def test_every_copy_of_a_secret_goes_with_it(inside, value):
+    encoded = base64.b64encode(f"ab{value}".encode()).decode()
+    build(inside, f"echo 'uses {value}' > NOTES.md; save; echo {encoded} > NOTES.md; save")
+    build(inside, f"echo 'DB_PASSWORD=\"{value}\"' > prod.env; save; rm prod.env")
+    build(inside, f"save 'Drop {value}'; git tag -am 'Was {value}' v1")
+    head = inside.must("git rev-parse HEAD")
+    remaining = fix_commits(refs=["HEAD"]).remaining.findings
+    assert "still has it, at NOTES.md:1" in remaining[0].remedy
+    assert inside.must("git rev-parse HEAD") == head
+    build(inside, "echo none > NOTES.md; save; git tag -fam 'Was '" + f"'{value}' v1")
+    assert fix_commits(refs=["HEAD", "v1"]).remaining.findings == []
+    history = inside.must("git log -p; git cat-file tag v1")
+    assert (value in history, encoded[4:-4] in history) == (False, False)
+
+
+def test_a_plain_word_is_replaced_only_where_it_is_a_password(inside):
+    build(inside, "echo 'Our sunflower logo' > README.md; save")
+    build(inside, "echo url=postgres://app:sunflower@db.acme.io/x > a; save; rm a; save")
+    assert fix_commits().remaining.findings == []
+    assert "sunflower" in inside.must("git show HEAD~:README.md")
+
+
+def test_a_known_value_is_taken_out_and_has_no_fingerprint(inside):
+    build(inside, f"echo .env > .gitignore; echo WEATHER_KEY={HEX} > .env")
+    build(inside, f"echo 'go({HEX})' > a; save; git mv a b; save; rm b; save 'Was {HEX}'")
+    fixed = fix_commits()
+    assert {(it.rule, it.fingerprint) for it in fixed.cleaned} == {("known-secret", None)}
+    assert HEX not in inside.must("git log -p")
+
+
+def test_a_stored_baseline_hides_no_secret_and_loses_its_hash(inside):
+    digest = hashlib.sha256(TOKEN.encode()).hexdigest()[:20]
+    commit = build(inside, "echo $LEAK > a; save; git rev-parse HEAD").strip()
+    entries = f"{commit}  a:1  github-token\nfiles/{digest}  a:1  github-token\n"
+    inside.write(".commit-guard/baseline", f"# Ours\n{entries}")
+    build(inside, "save; rm a; save")
+    assert "commit-guard baseline" in fix_commits().remaining.findings[0].remedy
+    build(inside, "commit-guard baseline; save")
+    assert fix_commits().remaining.findings == []
+    history = inside.must("git log -p")
+    assert (TOKEN in history, digest in history, "# Ours" in history) == (False, False, True)
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        "git checkout -q --detach main~; git merge -q --no-commit --no-ff work",
+        "git checkout -q work; GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' git rebase -qi HEAD~",
+    ],
+)
+def test_no_branch_moves_under_an_operation_in_another_work_tree(inside, operation):
+    build(inside, f"save; git checkout -qb work; echo 1 > f; {CREDITED}; echo 2 > f; save")
+    build(inside, f"git checkout -q main; git worktree add -qd ../other; cd ../other; {operation}")
+    with pytest.raises(GuardError, match=r"in progress in .*other"):
+        fix_commits(refs=["work"])
+    build(inside, CREDITED)
+    assert len(fix_commits().moves) == 1  # that operation knows nothing of this commit
+
+
+@pytest.mark.parametrize("ref", ["v1", "lower"])
+def test_the_ref_that_still_holds_a_secret_is_named_with_a_way_on(repo, ref):
+    build(repo, "git checkout -qb lower; echo $LEAK > a; save; git tag v1")
+    build(repo, "git checkout -qb upper; rm a; save")
+    told = repo.run(f"commit-guard fix upper {ref}").stdout
+    assert f"{ref} still has it, at a:1" in told
+    first, again = (line for line in told.splitlines() if line.startswith(" " * 6))
+    build(repo, f"{first}; rm -f a; save; {again}")
+    assert TOKEN not in repo.must("git log -p upper")
+
+
+def test_notes_can_be_cleaned(inside):
+    inside.must('git notes add -m "$LEAK"; git notes add -fm Reviewed')
+    assert fix_commits(refs=["refs/notes/commits"]).remaining.findings == []
+    assert TOKEN not in inside.must("git log -p refs/notes/commits")
+
+
+def test_root_cleans_pushed_commits_and_names_the_remote_branches(repo):
+    build(repo, "git checkout -q --orphan new; echo $LEAK > a; save; rm a; save")
+    build(repo, "git push -q origin new new:release")
+    assert "hold the old commits: origin/new, origin/release" in repo.must(
+        "commit-guard fix --root"
+    )
+    assert TOKEN not in repo.must("git log -p")
+
+
+def test_credit_becomes_the_disclosure_that_the_policy_requires(inside):
+    inside.write(".commit-guard.toml", '[message]\nrequire_from_agents = "Generated-by"')
+    build(inside, CREDITED)
+    assert fix_commits().remaining.findings == []
+    assert inside.must("git log -1 --format=%B").split("\n")[2] == "Generated-by: Claude Opus 4.5"

@@ -9,37 +9,45 @@ from __future__ import annotations
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import dropwhile
+from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
 from commit_guard.api.commits import outcome_of_commits, require_whole
+from commit_guard.api.fix import operations
 from commit_guard.api.fix.files import FilePlanner, breach
 from commit_guard.api.fix.objects import Objects
-from commit_guard.api.fix.records import IDENTITY_HEADERS, RecordRewriter
+from commit_guard.api.fix.records import RecordRewriter
+from commit_guard.api.fix.redaction import finding_copies
 from commit_guard.api.fix.refs import (
+    REMOTE_REFS,
     Move,
     base_commits,
     commit_of,
+    earliest_of,
     move_refs,
     refs_holding,
     resolve,
 )
+from commit_guard.api.fix.remedies import what_to_do
 from commit_guard.api.fix.trees import TreeRewriter
-from commit_guard.api.rewriting import STEP_INDENT, fix_command
+from commit_guard.api.rewriting import LOCAL_REFS
 from commit_guard.api.trust import Path
 from commit_guard.checks import run_checks
 from commit_guard.core.errors import GuardError
-from commit_guard.core.finding import ATTRIBUTION, MESSAGE, SECRET, Finding, Outcome
+from commit_guard.core.finding import ATTRIBUTION, BASELINE, SECRET, Finding, Outcome
+from commit_guard.core.found_values import FoundValues
 from commit_guard.core.policy import Policy
-from commit_guard.git.repository import Repository
+from commit_guard.git.repository import Repository, folder_of
 from commit_guard.git.revisions import commits_between, commits_to_push
 from commit_guard.git.run import Git
 from commit_guard.git.tags import tag_changes
 
-MOST_PLACES_NAMED = 3
+if TYPE_CHECKING:
+    from commit_guard.git.repository import Repo
 
 
 @dataclass
@@ -49,7 +57,8 @@ class Fixed:
     `cleaned` were in the old commits, and `remaining` is the check of the new ones.
     `reverted_paths` could not be edited, so commits keep their earlier version, or none.
     `unsigned` says why each of these objects lost its signature.
-    `stale_refs` are other branches and tags that still hold the old commits.
+    `stale_refs` are other branches and tags that still hold the old commits, and
+    `stale_remote_refs` are the remotes' branches that did when they were last fetched.
     """
 
     remaining: Outcome
@@ -60,47 +69,68 @@ class Fixed:
     signed: list[str] = field(default_factory=list)
     unsigned: dict[str, str] = field(default_factory=dict)
     stale_refs: list[str] = field(default_factory=list)
+    stale_remote_refs: list[str] = field(default_factory=list)
 
 
 def fix_commits(
-    repo: Path = ".",
+    repo: Repo = ".",
     refs: Sequence[str] = (),
     *,
     base: str | None = None,
+    root: bool = False,
     subjects: Mapping[str, str] | None = None,
     dry_run: bool = False,
     config: Path | None = None,
 ) -> Fixed:
     """Clean the commits of these branches and tags, or of HEAD, that no remote has.
 
-    With `base`, clean those that it lacks, pushed or not. `subjects` are new first lines for the
-    messages of some of them. Raises GuardError if nothing can be done, and then no ref has moved.
+    With `base`, clean those that it lacks, pushed or not, and with `root`, all of them.
+    `subjects` are new first lines for the messages of some of them.
+    Raises GuardError if nothing can be done, and then no ref has moved.
     """
-    repository = Repository(Git(os.fspath(repo)))
-    git, policy = repository.git, trust.for_person(repo, config)
-    _require_no_replay(repository)
+    if base and root:
+        raise GuardError("give a base or --root, not both")
+    folder = folder_of(repo)
+    repository = Repository(Git(folder))
+    git, policy = repository.git, trust.for_person(folder, config)
+    operations.require_none_open_here(repository)
     tips = {ref: tip for name in refs or ["HEAD"] for ref, tip in resolve(git, name).items()}
-    if base is None:
-        commits = commits_to_push(git, tips.values())
-    else:
+    if root:
+        commits, scope = commits_between(git, tips.values(), []), ["--root"]
+    elif base is not None:
         commits = commits_between(git, tips.values(), base_commits(git, base))
+        scope = ["--base", base]
+    else:
+        commits, scope = commits_to_push(git, tips.values()), []
     require_whole(repository, commits)
-    new_subjects = {}
-    for name, subject in (subjects or {}).items():
-        if not (commit := commit_of(git, name)) or commit not in commits:
-            raise GuardError(f"'{name}' is not among the commits to be cleaned")
-        new_subjects[commit] = subject
+    new_subjects = _subjects_by_commit(git, subjects or {}, commits)
     with _object_store(repository, dry_run) as store, closing(Objects(store)) as objects:
         fixed, held = _rewrite(objects, commits, tips, new_subjects, policy, dry_run)
-    again = [*(["--base", base] if base else []), *refs]
-    for finding in fixed.remaining.findings + fixed.remaining.warnings:
-        finding.remedy = _what_to_mend(finding, held, again)
+    current = git.ask("symbolic-ref", "-q", "HEAD") or "HEAD"
+    for finding in fixed.remaining.reported():
+        places = held.get(breach(finding), {})
+        finding.remedy = what_to_do(finding, places, current, scope, refs)
     if fixed.moves:
-        holders = refs_holding(git, [commit for commit in commits if commit in fixed.new_ids])
-        fixed.stale_refs = [ref for ref in holders if ref not in tips]
+        earliest = earliest_of(git, [commit for commit in commits if commit in fixed.new_ids])
+        operations.require_none_open_on(repository, earliest)
+        holders = [ref for ref in refs_holding(git, earliest) if ref not in tips]
+        fixed.stale_refs = [ref for ref in holders if ref.startswith(LOCAL_REFS)]
+        fixed.stale_remote_refs = [ref for ref in holders if ref.startswith(REMOTE_REFS)]
         if not dry_run:
             move_refs(git, fixed.moves)
     return fixed
+
+
+def _subjects_by_commit(
+    git: Git, subjects: Mapping[str, str], commits: Sequence[str]
+) -> dict[str, str]:
+    by_commit = {}
+    for name, subject in subjects.items():
+        commit = commit_of(git, name)
+        if commit is None or commit not in commits:
+            raise GuardError(f"'{name}' is not among the commits to be cleaned")
+        by_commit[commit] = subject
+    return by_commit
 
 
 def _rewrite(
@@ -110,42 +140,44 @@ def _rewrite(
     subjects: Mapping[str, str],
     policy: Policy,
     dry_run: bool,
-) -> tuple[Fixed, dict[str, list[str]]]:
-    """Write the new objects. Also returns where the tips still hold each breach."""
+) -> tuple[Fixed, dict[str, dict[str, list[str]]]]:
+    """Write the new objects. Also returns where each ref still holds each breach."""
     git = objects.git
-    before, in_tags = _check(git, commits, list(tips.values()), policy)
-    # A warning of a file's size or name is no reason to take that file out.
-    findings = before.findings + [
-        warning for warning in before.warnings if warning.kind in (SECRET, ATTRIBUTION)
-    ]
-    if not (findings or subjects):
-        return Fixed(before), {}
+    with FoundValues() as values:
+        before = _Check(git, commits, tips.values(), policy)
+    with_copies = finding_copies(policy, values.values(), before.identities())
+    if with_copies is not policy:
+        before.add(_Check(git, commits, tips.values(), with_copies))
+    if not (before.to_clean() or subjects):
+        return Fixed(before.outcome), {}
+
+    changed = {finding.commit for finding in before.to_clean()} | subjects.keys()
+    affected = list(dropwhile(lambda commit: commit not in changed, commits))
+    findings = before.to_clean() + before.baselined_in(affected)
+    # A tag may name a blob or a tree, which is in no commit's history.
+    last_commits = {ref: commit for ref, tip in tips.items() if (commit := commit_of(git, tip))}
+    files = FilePlanner(objects, with_copies, findings).plan(affected, last_commits)
+    trees = TreeRewriter(objects, files.replacements)
+    records = RecordRewriter(objects, trees, with_copies, dry_run=dry_run)
     by_commit = defaultdict(list)
     for finding in findings:
-        by_commit[finding.commit].append(finding)
-    affected = list(dropwhile(lambda each: each not in by_commit and each not in subjects, commits))
-    # A tag may name a blob or a tree, which is in no commit's history.
-    last_commits = [commit for tip in tips.values() if (commit := commit_of(git, tip))]
-    files = FilePlanner(objects, policy, findings).plan(affected, last_commits)
-    trees = TreeRewriter(objects, files.replacements)
-    records = RecordRewriter(objects, trees, policy, dry_run=dry_run)
+        # A message may be all that shows a value to be a secret, so it waits for the next run.
+        if breach(finding) not in files.held:
+            by_commit[finding.commit].append(finding)
     for commit in affected:
         records.rewrite_commit(commit, by_commit[commit], subjects.get(commit, ""))
-    for tag, in_tag in in_tags.items():
+    for tag, in_tag in before.in_tags.items():
         records.rewrite_tag(tag, in_tag)
+
     new_ids = records.new_ids
     new_commits = [new_ids.get(commit, commit) for commit in commits]
-    after, _ = _check(git, new_commits, [new_ids.get(tip, tip) for tip in tips.values()], policy)
-    remaining = after.findings + after.warnings
-    left = {(finding.commit, finding.rule, breach(finding)) for finding in remaining}
+    new_tips = [new_ids.get(tip, tip) for tip in tips.values()]
+    after = _Check(git, new_commits, new_tips, policy)
+    if with_copies is not policy:
+        after.add(_Check(git, new_commits, new_tips, with_copies))
     fixed = Fixed(
-        remaining=after,
-        cleaned=[
-            finding
-            for finding in findings
-            if (new_ids.get(finding.commit or "", finding.commit), finding.rule, breach(finding))
-            not in left
-        ],
+        remaining=after.outcome,
+        cleaned=_gone(findings, after.outcome.reported(), new_ids),
         moves=[Move(ref, tip, new_ids[tip]) for ref, tip in tips.items() if tip in new_ids],
         new_ids=new_ids,
         reverted_paths=sorted(files.reverted_paths),
@@ -155,39 +187,56 @@ def _rewrite(
     return fixed, files.held
 
 
-def _check(
-    git: Git, commits: list[str], tips: list[str], policy: Policy
-) -> tuple[Outcome, dict[str, list[Finding]]]:
-    """The outcome of the commits and tags, and the findings of each annotated tag by its id."""
-    outcome = outcome_of_commits(git, commits, policy, is_local_work=True, use_workers=False)
-    in_tags = {}
-    for tip in tips:
-        if changes := list(tag_changes(git, [tip])):
-            of_tag = run_checks(changes, policy)
-            in_tags[tip] = of_tag.findings + of_tag.warnings
-            outcome.add(of_tag)
-    return outcome, in_tags
+class _Check:
+    """The outcome of some commits and tags, and the findings of each annotated tag by its id."""
+
+    def __init__(self, git: Git, commits: list[str], tips: Iterable[str], policy: Policy) -> None:
+        self.outcome = outcome_of_commits(
+            git, commits, policy, is_local_work=True, use_workers=False
+        )
+        self.in_tags: dict[str, list[Finding]] = {}
+        for tip in tips:
+            if changes := list(tag_changes(git, [tip])):
+                of_tag = run_checks(changes, policy)
+                self.in_tags[tip] = of_tag.reported()
+                self.outcome.add(of_tag)
+
+    def add(self, other: _Check) -> None:
+        """Take the findings that a second check of the same commits has in new places."""
+        seen = {(it.commit, it.place, breach(it)) for it in self.outcome.everything()}
+        for finding in other.outcome.findings:
+            if (finding.commit, finding.place, breach(finding)) not in seen:
+                self.outcome.findings.append(finding)
+        for tag, findings in other.in_tags.items():
+            self.in_tags[tag] += findings
+
+    def to_clean(self) -> list[Finding]:
+        """A warning of a file's size or name is no reason to take that file out."""
+        warnings = [it for it in self.outcome.warnings if it.identity or it.kind == ATTRIBUTION]
+        return self.outcome.findings + warnings
+
+    def identities(self) -> set[str | None]:
+        return {finding.identity for finding in self.to_clean() if finding.kind == SECRET}
+
+    def baselined_in(self, commits: Iterable[str]) -> list[Finding]:
+        """The old credit in these commits. Under a new id, the baseline would not cover it."""
+        among = set(commits)
+        return [
+            finding
+            for finding in self.outcome.allowed
+            if finding.kind == ATTRIBUTION and finding.allowed_by == BASELINE
+            if finding.commit in among
+        ]
 
 
-def _what_to_mend(finding: Finding, held: Mapping[str, list[str]], again: list[str]) -> str:
-    """`again` are the arguments of this run."""
-    if finding.path and (places := held.get(breach(finding))):
-        where = ", ".join(places[:MOST_PLACES_NAMED])
-        task = f"The last commit still has it, at {where}. Mend that and commit. Then:"
-    elif finding.rule in IDENTITY_HEADERS:
-        task = "Set git's user.name and user.email to the user's own. Then:"
-    elif finding.kind == MESSAGE:
-        task = finding.remedy
-    else:
-        return finding.remedy
-    return f"{task}\n{STEP_INDENT}{fix_command(finding, again)}"
-
-
-def _require_no_replay(repository: Repository) -> None:
-    """Such an operation remembers the old commits, and would bring them back."""
-    for state in ("rebase-merge", "rebase-apply", "sequencer"):
-        if os.path.isdir(os.path.join(repository.git_dir, state)):
-            raise GuardError("git is still replaying commits. Finish or abort that first.")
+def _gone(before: list[Finding], after: list[Finding], new_ids: Mapping[str, str]) -> list[Finding]:
+    left = {(finding.commit, finding.rule, breach(finding)) for finding in after}
+    return [
+        finding
+        for finding in before
+        if (new_ids.get(finding.commit or "", finding.commit), finding.rule, breach(finding))
+        not in left
+    ]
 
 
 @contextmanager

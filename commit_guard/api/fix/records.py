@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from commit_guard.api.fix.messages import cleaned_message
 from commit_guard.api.fix.objects import Objects, Record
+from commit_guard.api.fix.redaction import redacted
 from commit_guard.api.fix.trees import TreeRewriter
 from commit_guard.checks import run_checks
+from commit_guard.checks.attribution.rewriting import rewrite_credit
 from commit_guard.core.change import Change
-from commit_guard.core.finding import Finding
+from commit_guard.core.finding import ATTRIBUTION, Finding
 from commit_guard.core.policy import Policy
 from commit_guard.git.changes import identities
 from commit_guard.git.run import Git, GitError
@@ -20,8 +21,22 @@ SIGNATURE_HEADERS = ("gpgsig", "gpgsig-sha256")
 TAG_SIGNATURE = re.compile(
     r"^-----BEGIN (?:PGP SIGNATURE|SSH SIGNATURE|SIGNED MESSAGE)-----$", re.M
 )
-# The headers of a commit or tag that each rule is about.
-IDENTITY_HEADERS = {"ai-author": ("author",), "ai-committer": ("committer", "tagger")}
+IDENTITY_HEADERS = ("author", "committer", "tagger")
+
+
+def identity_header(finding: Finding) -> str | None:
+    """The header of a commit or tag that the finding is in, unless it is elsewhere."""
+    name = (finding.part or "").partition(" ")[0]
+    return name if name in IDENTITY_HEADERS else None
+
+
+def cleaned_message(message: str, findings: Sequence[Finding], policy: Policy) -> str:
+    secrets = {finding.identity for finding in findings}
+    data = redacted(message.encode(errors="surrogateescape"), "", secrets, policy)
+    message = data.decode(errors="surrogateescape")
+    if rules := {finding.rule for finding in findings if finding.kind == ATTRIBUTION}:
+        return rewrite_credit(message, policy, rules)
+    return message
 
 
 class RecordRewriter:
@@ -40,7 +55,7 @@ class RecordRewriter:
         self.unsigned: dict[str, str] = {}
 
     def rewrite_commit(self, commit: str, findings: Sequence[Finding], subject: str = "") -> None:
-        """Its parents must have had their turn."""
+        """Write a commit again if it must change. Call this for its parents first."""
         content = self._objects.read(commit)
         record = Record.parse(content)
         if subject or any(finding.path is None for finding in findings):
@@ -82,7 +97,7 @@ class RecordRewriter:
     def _clean(self, record: Record, findings: Sequence[Finding]) -> None:
         if in_message := [finding for finding in findings if finding.path is None]:
             record.message = cleaned_message(record.message, in_message, self._policy)
-        headers = {name for found in in_message for name in IDENTITY_HEADERS.get(found.rule, ())}
+        headers = {name for finding in in_message if (name := identity_header(finding))}
         if headers and self._user:
             for name in headers:
                 old = record.value(name)

@@ -6,11 +6,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from commit_guard.api.rewriting import LOCAL_REFS
 from commit_guard.core.errors import GuardError
 from commit_guard.git.revisions import describe_each
 from commit_guard.git.run import Git
 
-LOCAL_REFS = ("refs/heads/", "refs/tags/")
+REMOTE_REFS = "refs/remotes/"
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,31 @@ def base_commits(git: Git, base: str) -> list[str]:
     return [commit, upstream] if upstream else [commit]
 
 
-def refs_holding(git: Git, commits: Sequence[str]) -> list[str]:
-    """The local branches and tags that reach any of these commits."""
-    if not commits:
-        return []
+def earliest_of(git: Git, commits: Sequence[str]) -> list[str]:
+    """Those that have no parent among the others."""
     among = set(commits)
-    earliest = [
-        f"--contains={commit}"
+    return [
+        commit
         for commit, *parents in map(str.split, describe_each(git, commits, "--parents"))
         if among.isdisjoint(parents)
     ]
-    return git.text("for-each-ref", "--format=%(refname)", *earliest, *LOCAL_REFS).split("\n")
+
+
+def refs_holding(git: Git, commits: Sequence[str]) -> list[str]:
+    """The refs that reach any of these commits, but for those that only name another ref."""
+    if not commits:
+        return []
+    contains = [f"--contains={commit}" for commit in commits]
+    listing = git.text("for-each-ref", "--format=%(refname) %(symref)", *contains)
+    return [line.strip() for line in listing.splitlines() if line.endswith(" ")]
+
+
+def short_name(ref: str) -> str:
+    """The name that people use."""
+    for prefix in ("refs/heads/", "refs/tags/", REMOTE_REFS):
+        if ref.startswith(prefix):
+            return ref.removeprefix(prefix)
+    return ref
 
 
 def move_refs(git: Git, moves: Sequence[Move]) -> None:
