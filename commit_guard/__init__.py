@@ -8,6 +8,7 @@ __version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from commit_guard.api.audit import audit as audit
     from commit_guard.api.baseline import write_baseline as write_baseline
     from commit_guard.api.fix import fix_commits as fix_commits
     from commit_guard.api.history import check_commits as check_commits
@@ -26,6 +27,7 @@ _MODULES = {
     "check_commits": "api.history",
     "scan": "api.scanning",
     "scan_text": "api.scanning",
+    "audit": "api.audit",
     "write_baseline": "api.baseline",
     "fix_commits": "api.fix",
     "GuardError": "core.errors",

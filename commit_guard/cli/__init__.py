@@ -17,6 +17,7 @@ COMMANDS = {
     "init": "adopt it in this repository: policy, baseline, hooks and CI",
     "check": "check the staged changes, a message or a range of commits",
     "scan": "check whole files and folders",
+    "audit": "list the secrets to revoke, in one clone or many",
     "fix": "clean the commits that no remote has",
     "ci": "check every commit of a pull request or a push",
     "install": "guard coding agents, and set up the git gate",
