@@ -63,7 +63,7 @@ def test_every_public_name_is_documented():
 def test_workers_find_in_a_large_commit_what_one_process_does(inside, monkeypatch, method):
     if method not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system cannot {method}")
-    monkeypatch.setattr("commit_guard.api.staged.FILES_PER_WORKER", 2)
+    monkeypatch.setattr("commit_guard.api.staged.FEWEST_FILES_TO_SHARE", 2)
     monkeypatch.setattr("commit_guard.api.workers.START_METHOD", method)
     monkeypatch.setattr("commit_guard.api.workers.worker_count", lambda most: 3)
     monkeypatch.setenv("GIT_AUTHOR_EMAIL", "noreply@anthropic.com")
@@ -72,3 +72,4 @@ def test_workers_find_in_a_large_commit_what_one_process_does(inside, monkeypatc
     assert "PYTHONSAFEPATH" not in os.environ, "it would reach the caller's other children"
     assert len(alone.findings) == 8
     assert (places(shared), shared.files, shared.lines) == (places(alone), 7, 7)
+    assert places(guard.scan(".", use_workers=True)) == places(guard.scan("."))

@@ -35,7 +35,7 @@ class TeamRule:
         secrets = self._secrets(text)
         for secret in secrets:
             secret.gives_way = not self._blocks or is_allowed_by_pattern(
-                self._policy, text.path, text, secret
+                self._policy, text.given_path, text, secret
             )
         return secrets
 

@@ -51,7 +51,10 @@ def checked_pattern(pattern: str, label: str, *, for_bytes: bool = False) -> str
         for name in filter(None, regex.findall(_CLASS_OUTSIDE_A_SET, pattern)):
             raise GuardError(f"{label} is not valid: write [{name}], not {name}")
     try:
-        regex.compile(pattern.encode() if for_bytes else pattern)
+        if for_bytes:
+            regex.compile(pattern.encode())
+        else:
+            regex.compile(pattern)
     except (regex.error, OverflowError, ValueError) as error:
         raise GuardError(f"{label} is not valid: {error}") from None
     return pattern
