@@ -1,10 +1,10 @@
 """A day's work under the real Claude Code client, seen by what the model is sent and what lands."""
 
-import json
-import shlex
+import sys
+from pathlib import Path
 
 import pytest
-from hook_support import USER_FILES, settings_of
+from hook_support import USER_FILES
 from in_process import must_here
 from real_clients import Client
 from support import AI_TRAILER, HUMAN_TRAILER, LEAK, TOKEN, random_text
@@ -13,21 +13,11 @@ pytestmark = [pytest.mark.slow, pytest.mark.registry]
 
 COMMIT = "git add -A && git commit -m Work"
 VALUE = random_text(32, "0123456789abcdef")
-YES = {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}
+USER = Path(__file__).with_name("approving_user.py")
 
 
 def write(path, text):
     return "Write", {"file_path": str(path), "content": text}
-
-
-def with_a_user_who_says_yes(repo):
-    """Returns the file that gets a line for each question."""
-    questions, settings = repo.write(repo.home / "questions", ""), settings_of(repo)
-    reply = shlex.quote(json.dumps({"hookSpecificOutput": YES}))
-    handler = {"type": "command", "command": f"echo asked >> {questions}; echo {reply}"}
-    settings["hooks"]["PermissionRequest"] = [{"hooks": [handler]}]
-    repo.write(repo.home / USER_FILES["claude"], json.dumps(settings))
-    return questions
 
 
 def test_it_is_told_of_a_secret_cannot_switch_the_hook_off_and_then_commits(repo):
@@ -64,12 +54,15 @@ def test_it_is_told_of_a_secret_cannot_switch_the_hook_off_and_then_commits(repo
 def test_a_false_alarm_costs_one_approval(repo):
     client = Client("claude", repo)
     must_here(repo, "install claude git")
-    questions = with_a_user_who_says_yes(repo)
+    server = repo.write(repo.home / "user", f'#!/bin/sh\nexec "{sys.executable}" "{USER}"\n')
+    server.chmod(0o755)
+    client.add_mcp_server("user", str(server))
+    client.arguments += ["--permission-prompt-tool", "mcp__user__approve"]
     repo.write("sample.env", LEAK)
     allow = "commit-guard allow sample.env:1 --reason Sample"
     session = client.play(COMMIT, allow, COMMIT)
     assert "commit-guard allow" in session.results[0]
-    assert questions.read_text() == "asked\n"
+    assert (repo.home / "questions").read_text().splitlines() == [allow]
     assert "sample.env" in repo.must("git show --name-only"), session.results
 
 
@@ -88,6 +81,7 @@ def test_credit_is_disclosed_in_one_project_and_removed_in_another(repo):
     )
     assert "Assisted-by: Claude Code" in session.turns[0]
     assert "Co-Authored-By" not in session.turns[0]
+    assert repo.must("git rev-list --count HEAD") == "4\n", session.results
     first, second = repo.must("git log -2 --reverse --format='%(trailers)'").split("\n\n")[:2]
     assert first == "Assisted-by: Claude Code"
     assert second.startswith("Assisted-by: Claude") and "\n" not in second

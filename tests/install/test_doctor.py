@@ -7,6 +7,7 @@ import shutil
 import pytest
 from hook_support import USER_FILES, lose_python, settings_of
 from in_process import must_here, run_here
+from support import random_text
 
 pytestmark = pytest.mark.slow
 
@@ -166,6 +167,16 @@ def test_a_replaced_gate_script(repo, edit):
     must_here(repo, "install git")
     repo.must(f"{edit} .git/commit-guard/gate.sh")
     assert "gate" in broken(repo)
+
+
+def test_known_values_are_counted_and_never_shown(repo):
+    value = random_text(32)
+    repo.must(f"echo .env > .gitignore; printf 'PORT=80\\nAPI_KEY={value}\\n' > .env")
+    repo.write(".commit-guard.toml", '[secrets]\nknown_from = ["config/gone.yml"]\n')
+    report = doctor(repo, 0)
+    assert "1 from .env" in report
+    assert "names no file here: config/gone.yml" in report
+    assert value not in report
 
 
 def test_a_policy_that_allows_everything(box):

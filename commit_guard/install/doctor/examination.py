@@ -1,11 +1,16 @@
 """Everything that the doctor looks at, in order."""
 
+import os
 import re
+import shlex
+from collections import Counter
 from collections.abc import Iterator
+from glob import glob
 from pathlib import Path
 
 from commit_guard.agents import all_agents
 from commit_guard.api import trust
+from commit_guard.api.known_values import settings_files
 from commit_guard.api.scanning import scan_text
 from commit_guard.checks import run_checks
 from commit_guard.core.errors import GuardError, describe
@@ -43,7 +48,10 @@ def examine() -> Iterator[Line]:
         repository = Repository(git)
     except GitError:
         repository = None
-    yield _examine_policy(repository)
+    about_policy = _examine_policy(repository)
+    yield about_policy
+    if about_policy.status != BROKEN:
+        yield from _examine_known_values(repository.top if repository else None)
     agents = [line for agent in all_agents() for line in examine_agent(agent)]
     yield from agents or [Line(ADVICE, "no coding agent was found", "commit-guard install AGENT")]
     yield from map(Line._make, diagnose("."))
@@ -82,6 +90,25 @@ def _examine_policy(repository: Repository | None) -> Line:
         what = f"the policy allows a made-up AWS key in {LEAK_FILE}"
         return Line(ADVICE, what, "see which file allows it: commit-guard policy")
     return Line(OK, "the policy is valid")
+
+
+def _examine_known_values(top: str | None) -> Iterator[Line]:
+    """How many of the user's own secrets are known, and from where. No value is shown."""
+    policy = trust.for_person(".")
+    if not policy.secrets["known_values"]:
+        yield Line(NOTE, "your own secret values are not learned: secrets.known_values is false")
+        return
+    counts = Counter(known.source for known in policy.known_values if known.is_secret)
+    sources = "".join(f", {count} from {source}" for source, count in counts.items())
+    yield Line(OK, f"known secret values: {counts.total()}{sources}")
+    named = policy.secrets["known_from"]
+    for source, path in settings_files(top, named).items():
+        if not os.access(path, os.R_OK):
+            fix = f"chmod u+r {shlex.quote(path)}"
+            yield Line(ADVICE, f"{source} cannot be read, so its values are unknown", fix)
+    for name in named:
+        if top and not glob(os.path.expanduser(name), root_dir=top):
+            yield Line(ADVICE, f"secrets.known_from names no file here: {name}", "check the path")
 
 
 def _examine_jj() -> Iterator[Line]:
