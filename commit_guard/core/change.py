@@ -61,12 +61,12 @@ class Hunk:
     """A file as it will be, or one of the overlapping pieces of a large file.
 
     `text` is raw bytes, split into lines on newline only, and `line` numbers the first of them.
-    `added` holds the numbers of the lines that count, and `added_spans` their places in `text`,
-    if an older version has the others. `replaced` is that version from its first edit to its last.
+    `added` holds the numbers of the lines that count. If there is an older version, `new_spans` are
+    the places in `text` of all that it lacks, and `replaced` has its lines in the edited parts.
     `next_start` is the place in `text` where the file's next piece starts, and 0 in the last.
     """
 
-    __slots__ = ("path", "line", "text", "added", "added_spans", "replaced", "next_start")
+    __slots__ = ("path", "line", "text", "added", "new_spans", "replaced", "next_start")
 
     def __init__(
         self, path: str, line: int, text: bytes, added: list[range], replaced: bytes = b""
@@ -75,7 +75,7 @@ class Hunk:
         self.line = line
         self.text = text
         self.added = added
-        self.added_spans: list[tuple[int, int]] | None = None
+        self.new_spans: list[tuple[int, int]] | None = None
         self.replaced = replaced
         self.next_start = 0
 

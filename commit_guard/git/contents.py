@@ -7,8 +7,9 @@ versions and comparing them here costs less than git's diff.
 from __future__ import annotations
 
 from commit_guard.core.change import ADDED, DELETED, MODIFIED, RENAMED, File
-from commit_guard.core.hunks import OldLines, blocks_of_file
+from commit_guard.core.hunks import blocks_of_file
 from commit_guard.git.blobs import Blobs
+from commit_guard.git.old_lines import OldLines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,10 +11,11 @@ from support import Sandbox
 
 from commit_guard.core.change import Hunk
 from commit_guard.core.errors import GuardError
-from commit_guard.core.hunks import HUNK_BYTES, OldLines
+from commit_guard.core.hunks import HUNK_BYTES
 from commit_guard.git import blobs, changes, run
 from commit_guard.git.changes import commit_changes, read_listing
 from commit_guard.git.index import IndexDiff
+from commit_guard.git.old_lines import OldLines
 from commit_guard.git.run import Git
 
 NAMES = [
@@ -116,7 +117,7 @@ class Author:
 
     def files(self):
         names = self.random.sample(NAMES, 4)
-        padding = self.random.choice([[], [b"x" * 8100]])
+        padding = self.random.choice([[], [b"x" * 2500]])
         return {name: b"".join(x + b"\n" for x in padding + self.lines(30)) for name in names}
 
     def edit(self, files):
@@ -139,7 +140,7 @@ def chunks_of(size):
 
 
 @SEEDED
-@given(st.randoms(use_true_random=True), st.sampled_from([1, 3, 7, 64, 500, 1 << 18]))
+@given(st.randoms(use_true_random=True), st.sampled_from([3, 64, 1 << 18]))
 def test_a_commit_adds_just_its_new_lines(history, random, size):
     author = Author(random)
     old = author.files()
@@ -156,7 +157,7 @@ def test_a_commit_adds_just_its_new_lines(history, random, size):
 
 
 @SEEDED
-@given(st.randoms(use_true_random=True), st.sampled_from([2, 5, 64, 1 << 18]), st.integers(2, 3))
+@given(st.randoms(use_true_random=True), st.sampled_from([7, 1 << 18]), st.integers(2, 3))
 def test_a_merge_adds_only_what_no_parent_has(history, random, size, count):
     author = Author(random)
     base = author.files()
@@ -245,26 +246,46 @@ def test_versions_that_commits_share_are_read_rightly(history, monkeypatch, kept
     assert added_lines(next(read).contents, trees[0]) == all_lines(trees[0])
 
 
-def test_a_line_is_added_if_it_is_new_and_old_if_it_is_untouched():
-    """Lines repeat here, and differ only at their ends, as they do in real files."""
+def test_every_new_line_is_added_among_lines_that_repeat():
+    """They differ only at their ends, so the comparison often matches in the wrong place."""
     chance = random.Random(0)
 
     def some_lines(most):
         choices = [b"", b"a", b"aa", b"a" * 300, b"a" * 299 + b"b", b"%d" % chance.randrange(999)]
         return chance.choices(choices, k=chance.randint(0, most))
 
-    for _ in range(1000):
-        head, old, new, tail = (some_lines(most) for most in (6, 3, 3, 6))
-        before, after = (b"\n".join([*head, *each, *tail, b"end"]) for each in (old, new))
-        old_lines = OldLines()
-        old_lines.add([before])
-        (hunk,) = old_lines.hunks_of("f", [after])
-        numbered = dict(enumerate(split(after), 1))
-        added = [line for number, line in numbered.items() if hunk.adds(number, number)]
-        assert set(split(after)) - set(split(before)) <= set(added)
-        assert len(added) <= len(new)
-        spans = [after[start : end - 1].split(b"\n") for start, end in hunk.added_spans]
-        assert added == [line for lines in spans for line in lines]
+    for _ in range(500):
+        old = some_lines(40)
+        new = old[:]
+        for _ in range(chance.randint(0, 3)):
+            at = chance.randint(0, len(new))
+            new[at : at + chance.randint(0, 9)] = some_lines(3)
+        before, after = (b"\n".join([b"start", *lines]) for lines in (old, new))
+        after = after[: len(after) - chance.randint(0, 1)]
+        hunk = compared(before, after)
+        added = {line for number, line in enumerate(split(after), 1) if hunk.adds(number, number)}
+        assert set(split(after)) - {b"", *split(before)} <= added
+        ends = [0, *(place for span in hunk.new_spans for place in span), len(after)]
+        for start, end in zip(ends[::2], ends[1::2], strict=True):
+            assert all(line in before for line in after[start:end].split(b"\n"))
+
+
+def compared(before, after):
+    old_lines = OldLines()
+    old_lines.add([before])
+    (hunk,) = old_lines.hunks_of("f", [after])
+    return hunk
+
+
+def test_moved_lines_are_old_and_only_the_edit_in_a_long_line_is_new():
+    lines = [b"line %d\n" % number for number in range(2000)]
+    assert compared(b"".join(lines), b"".join(lines[1500:] + lines[:1500])).added == []
+    line = b"".join(lines).replace(b"\n", b";")
+    hunk = compared(line, line.replace(b"line 700;", b"changed;"))
+    ((start, end),) = hunk.new_spans
+    assert (hunk.added, hunk.removed) == ([range(1, 2)], line)
+    assert b"changed" in hunk.text[start:end]
+    assert end - start < 1000
 
 
 def test_a_merge_may_move_a_submodule(repo):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from commit_guard.checks.check import Check
 from commit_guard.checks.secrets import archives, names
-from commit_guard.checks.secrets.engine import GUESSING_RULES, Engine, Scan, engine_for
+from commit_guard.checks.secrets.engine import GUESSING_RULES, engine_for
 from commit_guard.checks.secrets.finders.private_keys import is_key_store
+from commit_guard.checks.secrets.screen import Screen, scans_with_results
 from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core import found_values
 from commit_guard.core.change import DELETED, Change, File, Hunk
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 LFS_NOT_READ = "lfs-not-read"
 LFS_REMEDY = "To have it checked, fetch it with `git lfs fetch --all`, and run the check again."
-_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 
 
 class Secrets(Check):
@@ -36,6 +36,7 @@ class Secrets(Check):
             if mistake := misspelt_rule(policy):
                 raise GuardError(mistake)
         self._engine = engine_for(policy)
+        self._screen = Screen(self._engine, policy)
         self._clean_names: set[str] = set()  # a history has the same few people again and again
         self._started_reporter: Reporter | None = None
         self._change = Change()
@@ -65,7 +66,7 @@ class Secrets(Check):
                     self._clean_names.add(name)
         if change.message:
             message = change.message.encode(errors="replace")
-            for scan in _scans_with_results(self._engine, message, ""):
+            for scan in scans_with_results(self._engine, message, ""):
                 yield from self._reporter().in_message(change.message_name, scan, change.base)
 
     def check_file(self, file: File) -> Iterator[Finding]:
@@ -148,7 +149,9 @@ class Secrets(Check):
             self._key_store = hunk.path
             yield self._reporter().key_store(self._change, self._file, hunk)
             return
-        for scan in _scans_with_results(self._engine, hunk.text, hunk.path):
+        if self._screen.clears(hunk):
+            return
+        for scan in scans_with_results(self._engine, hunk.text, hunk.path):
             yield from self._reporter().in_file(self._change, self._file, hunk, scan)
 
     def finish(self) -> None:
@@ -208,17 +211,3 @@ def remember_secrets_in(text: str, policy: Policy | None = None) -> None:
 def _secrets_in(text: str, policy: Policy | None) -> tuple[bytes, list[Secret]]:
     data = text.encode(errors="surrogatepass").replace(b"\0", b" ")
     return data, engine_for(policy).secrets(Text(data, ".env"))  # the strictest reading
-
-
-def _scans_with_results(engine: Engine, data: bytes, path: str) -> Iterator[Scan]:
-    data = data.lstrip(_BYTE_ORDER_MARKS)
-    scan = engine.scan(Text(data.replace(b"\0", b""), path, data))
-    if scan.secrets or scan.comment_places:
-        yield scan
-    if b"\0" in data:
-        # Without its NULs UTF-16 is readable, but a binary file's strings run together.
-        apart = engine.scan(Text(data.replace(b"\0", b"\1"), path))
-        known = {secret.value for secret in scan.secrets}
-        apart.secrets = [secret for secret in apart.secrets if secret.value not in known]
-        if apart.secrets:
-            yield apart

@@ -20,13 +20,13 @@ def with_heading(hunk: Hunk, previous: Hunk) -> Hunk:
     first_line = hunk.line - heading.count(b"\n")
     headed = Hunk(hunk.path, first_line, heading + hunk.text, hunk.added, hunk.replaced)
     shift = len(heading)
-    headed.added_spans = [(start + shift, end + shift) for start, end in _added_spans(hunk)]
+    headed.new_spans = [(start + shift, end + shift) for start, end in _new_spans(hunk)]
     headed.next_start = hunk.next_start + shift if hunk.next_start else 0
     return headed
 
 
-def _added_spans(hunk: Hunk) -> list[tuple[int, int]]:
-    return [(0, len(hunk.text))] if hunk.added_spans is None else hunk.added_spans
+def _new_spans(hunk: Hunk) -> list[tuple[int, int]]:
+    return [(0, len(hunk.text))] if hunk.new_spans is None else hunk.new_spans
 
 
 def _heading_in(piece: Hunk) -> bytes:
