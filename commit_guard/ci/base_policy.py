@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
 from commit_guard.api.allow_list import read_entry
@@ -12,11 +13,14 @@ from commit_guard.ci.scope import Scope
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import ALLOW_COMMENT, Finding, Outcome
 from commit_guard.core.paths import is_within
-from commit_guard.core.policy import ALLOW_FOLDER, Policy, load_policy
+from commit_guard.core.policy import ALLOW_FOLDER, Policy, load_policy, on_disk
 from commit_guard.core.policy.layers import apply_file
 from commit_guard.git.repository import Revision
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.run import Git
+
+if TYPE_CHECKING:
+    from commit_guard.core.policy import Files
 
 
 class _BaseWithEntries(Revision):
@@ -31,11 +35,15 @@ class _BaseWithEntries(Revision):
 
 
 class BasePolicy:
-    def __init__(self, clone: Clone, scope: Scope, config: str | None) -> None:
+    def __init__(
+        self, clone: Clone, scope: Scope, config: str | None, required: str | None
+    ) -> None:
         self._git = clone.git
         self._scope = scope
         self._config = config
+        self._required = required
         self._tracked_config = self._path_if_tracked(config, clone.repository.top)
+        self._tracked_required = self._path_if_tracked(required, clone.repository.top)
         self._new_entries: frozenset[str] = frozenset()
         self.policy = self._load()
         if scope.head and scope.trusted and self.policy.allow["from_pull_requests"]:
@@ -44,7 +52,7 @@ class BasePolicy:
             self.policy = self._load()
 
     def entries_to_review(self, outcome: Outcome) -> list[Finding]:
-        """Each of the branch's own allow entries, at what it lets by, or else at its own file."""
+        """The branch's own allow entries, each at the value that it allows or at its file."""
         branch = Policy(Revision(self._git, self._scope.head or "HEAD"))
         listed = []
         for name in sorted(self._new_entries):
@@ -67,7 +75,7 @@ class BasePolicy:
         return listed
 
     def notes(self) -> list[str]:
-        """Reviewers should know of a change to the policy, because it will judge later branches."""
+        """Notes on a change to the policy, which reviewers should see: it judges later branches."""
         scope = self._scope
         if not (scope.head and scope.trusted and scope.commits):
             return []
@@ -75,27 +83,35 @@ class BasePolicy:
         listing = self._git.text("diff-tree", *options, stdin=as_lines(scope.commits))
         changed = set(listing.split("\0"))
         changed -= {f"{ALLOW_FOLDER}/{name}" for name in self._new_entries}
-        if self._tracked_config not in changed and not any(map(self.policy.depends_on, changed)):
+        named_files = {self._tracked_config, self._tracked_required}
+        if changed.isdisjoint(named_files) and not any(map(self.policy.depends_on, changed)):
             return []
         notes = ["These commits change the policy or what it allows. That counts once merged."]
         try:
             trust.in_commit(self._git, scope.head, "these commits")
         except GuardError as error:
-            notes.append(f"Mend it before merging, or every later check will fail: {error}")
+            notes.append(f"Fix it before merging, or every later check will fail: {error}")
         return notes
 
     def _load(self) -> Policy:
         base = self._scope.trusted
         files = _BaseWithEntries(self._git, base, self._new_entries) if base else None
+        required: tuple[Files, str] | None = None
+        if self._required:
+            required = on_disk(self._required)
+        if self._tracked_required:
+            if not files:
+                raise GuardError(f"{self._required} must come from a base, and there is none")
+            required = (files, self._tracked_required)
         if not self._tracked_config:
-            return load_policy(files, self._config)
-        policy = load_policy(files)
+            return load_policy(files, self._config, required)
+        policy = load_policy(files, None, required)
         if files and (content := files.read(self._tracked_config)) is not None:
             apply_file(policy, files, self._tracked_config, content)
         return policy
 
     def _path_if_tracked(self, config: str | None, top: str | None) -> str | None:
-        """The path in the repository of a `--config` file that a branch could have written."""
+        """The path in the repository of a named policy file that a branch could have written."""
         if not (config and top and is_within(os.path.abspath(config), top)):
             return None
         path = PurePosixPath(os.path.relpath(config, top).replace(os.sep, "/"))

@@ -21,6 +21,7 @@ FULL_CLONE = (
 )
 # Most branches need only the first step. After the last, the whole history is fetched.
 DEEPENING_STEPS = (64, 1024)
+MOST_LFS_PATHS = 200  # on one command line
 COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
@@ -61,7 +62,7 @@ class Clone:
         return self._resolve(tracking)
 
     def revision(self, name: str) -> str | None:
-        """Whatever a person may mean by a base: `origin/main`, `main`, a tag, an id, `HEAD~3`."""
+        """The commit that a person's base names: `origin/main`, `main`, a tag, an id, `HEAD~3`."""
         if relative := re.fullmatch(r"([^~^]+)([~^].*)", name):
             start = self.revision(relative[1])
             if start and not self._resolve(start + relative[2]) and self._is_shallow():
@@ -108,11 +109,32 @@ class Clone:
             else:
                 return commits  # at worst, these are more than the branch's own
 
+    def fetch_lfs(self, commit: str, paths: Sequence[str]) -> None:
+        """Download what Git LFS stores for these files of a commit. It may fail."""
+        if not (url := self.remote and self._ask("remote", "get-url", "--", self.remote)):
+            return
+        if url.startswith("http"):
+            url = url.rstrip("/").removesuffix(".git") + ".git/info/lfs"
+        patterns = ",".join("/" + re.sub(r"[^\w./-]", "*", path) for path in paths)
+        selection = (f"--include={patterns if len(paths) <= MOST_LFS_PATHS else ''}", "--exclude=")
+        # Without the setting, the branch's .lfsconfig could send the request to any host.
+        fetch = (
+            "-c",
+            f"lfs.url={url}",
+            "lfs",
+            "fetch",
+            *selection,
+            "--",
+            self.remote or "",
+            commit,
+        )
+        self.git.ask(*fetch)
+
     def failure(self, problem: str, fix: str) -> GuardError:
         return GuardError("\n".join(filter(None, [f"{problem}.", self.fetch_error, fix])))
 
     def _bases_may_hide(self, commits: list[str], bases: Sequence[str], edge: set[str]) -> bool:
-        """Whether some of `commits` may be the bases' own, behind the place where those are cut."""
+        """Whether some of `commits` may belong to a base whose history the clone has cut off."""
         if not (edge and commits and bases):
             return False
         ends = edge.intersection(list_commits(self.git, ["--max-parents=0", *bases]))

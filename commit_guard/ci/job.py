@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections import defaultdict
+from dataclasses import dataclass
 
+from commit_guard.api.baselined import apply_baseline
 from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.rewriting import FORCE_PUSH, REVOKE, advise_fix, advise_leaving
 from commit_guard.checks import run_checks
+from commit_guard.checks.secrets import LFS_NOT_READ
 from commit_guard.ci import github, gitlab
 from commit_guard.ci.base_policy import BasePolicy
 from commit_guard.ci.clone import FULL_CLONE, Clone
 from commit_guard.ci.events import Proposal, Push
 from commit_guard.ci.scope import Scope, find_scope
+from commit_guard.ci.strangers import without_our_program
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import SECRET, Outcome
@@ -20,21 +25,29 @@ from commit_guard.core.policy import Policy
 from commit_guard.git.tags import tag_changes
 
 
+@dataclass
+class Checked:
+    """`notes` say what was checked, and `advice` follows the findings."""
+
+    outcome: Outcome
+    notes: list[str]
+    advice: list[str]
+
+
 def check_job(
-    base: str | None, config: str | None, *, commits_only: bool
-) -> tuple[Outcome, list[str]]:
-    """The outcome, and notes for the reader on what was checked."""
+    base: str | None, config: str | None, required: str | None, *, commits_only: bool
+) -> Checked:
     event = github.read_event(os.environ) or gitlab.read_event(os.environ)
     clone = Clone()
     scope = find_scope(clone, event, base)
-    base_policy = BasePolicy(clone, scope, config)
+    base_policy = BasePolicy(clone, scope, config, required)
     policy = base_policy.policy
-    bases = [scope.trusted] if scope.trusted else []
-    outcome = outcome_of_commits(clone.git, scope.commits, policy, bases=bases)
+    outcome = _check_commits(clone, scope, policy)
     tag = event.tag if isinstance(event, Push) and event.after else None
     if isinstance(event, Push) and tag:
         outcome.add(_check_tag(clone, tag, event.after or "", policy))
-    _advise(outcome, clone, scope, tag)
+    apply_baseline(outcome, policy)
+    advice = _advise(outcome, clone, scope, tag)
     proposal = event if isinstance(event, Proposal) and not commits_only else None
     if proposal:
         outcome.add(_check_texts(proposal.texts, policy))
@@ -48,7 +61,22 @@ def check_job(
         if not outcome.findings:
             raise GuardError(problem)
         notes.append(f"Also, {problem}")
-    return outcome, notes
+    return Checked(outcome, notes, advice)
+
+
+def _check_commits(clone: Clone, scope: Scope, policy: Policy) -> Outcome:
+    """A job's clone seldom has the content of Git LFS files, so what is missing is fetched."""
+    bases = [scope.trusted] if scope.trusted else []
+    outcome = outcome_of_commits(clone.git, scope.commits, policy, bases=bases)
+    missing = defaultdict(list)
+    for finding in outcome.reported():
+        if finding.rule == LFS_NOT_READ and finding.commit and finding.path:
+            missing[finding.commit].append(finding.path)
+    if not missing:
+        return outcome
+    for commit, paths in missing.items():
+        clone.fetch_lfs(commit, paths)
+    return outcome_of_commits(clone.git, scope.commits, policy, bases=bases)
 
 
 def _check_tag(clone: Clone, tag: str, pushed_id: str, policy: Policy) -> Outcome:
@@ -63,16 +91,18 @@ def _check_tag(clone: Clone, tag: str, pushed_id: str, policy: Policy) -> Outcom
 def _check_texts(texts: dict[str, str], policy: Policy) -> Outcome:
     changes = [Change(message=text, message_name=part) for part, text in texts.items()]
     outcome = run_checks(changes, policy)
-    for finding in outcome.findings + outcome.warnings:
+    for finding in outcome.reported():
         finding.remedy = f"Remove it from the {finding.part}, which a squash merge may commit."
         if finding.kind == SECRET:
             finding.remedy = f"{REVOKE}\n{finding.remedy}"
     return outcome
 
 
-def _advise(outcome: Outcome, clone: Clone, scope: Scope, tag: str | None) -> None:
-    findings = outcome.findings + outcome.warnings
+def _advise(outcome: Outcome, clone: Clone, scope: Scope, tag: str | None) -> list[str]:
+    """Give each finding its remedy, and return the advice for a reader without commit-guard."""
+    findings = outcome.reported()
     arguments = [tag] if tag else []
+    fork_point = None
     if scope.head and scope.trusted and any(finding.commit for finding in findings):
         # Unlike the base's name or tip, this commit is the same in every clone of the branch.
         fork_point = clone.merge_base(scope.head, scope.trusted) or scope.trusted
@@ -83,6 +113,9 @@ def _advise(outcome: Outcome, clone: Clone, scope: Scope, tag: str | None) -> No
             advise_leaving(finding)
         else:
             advise_fix(finding, arguments, push=push)
+    if all(scope.is_shared and finding.commit for finding in outcome.findings):
+        return []
+    return without_our_program(None if tag else fork_point, push)
 
 
 def _scope_note(scope: Scope) -> str:

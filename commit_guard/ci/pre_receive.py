@@ -10,9 +10,12 @@ from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.rewriting import advise_fix
 from commit_guard.checks import run_checks
 from commit_guard.ci.events import commit_or_none
+from commit_guard.ci.strangers import without_our_program
+from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import Finding, Outcome
-from commit_guard.core.policy import Policy, load_policy
+from commit_guard.core.policy import Policy, load_policy, on_disk
+from commit_guard.git.repository import Revision
 from commit_guard.git.revisions import commits_between, describe_each
 from commit_guard.git.run import Git
 from commit_guard.git.tags import tag_changes
@@ -43,7 +46,9 @@ def parse_updates(lines: bytes) -> list[Update]:
     ]
 
 
-def check_updates(git: Git, updates: list[Update], config: str | None) -> Outcome:
+def check_updates(
+    git: Git, updates: list[Update], config: str | None, required: str | None
+) -> Outcome:
     # This fails on an id that git lacks, which would otherwise pass as bringing no commit.
     describe_each(git, [update.new for update in updates], "--quiet")
     default_ref = git.ask("symbolic-ref", "--quiet", "HEAD")
@@ -62,12 +67,14 @@ def check_updates(git: Git, updates: list[Update], config: str | None) -> Outcom
                 entering = commits_between(git, [update.new], [update.old])
                 commits = list(dict.fromkeys(entering + commits))
         tags = list(tag_changes(git, tips))
-        if commits or tags:
-            policy = _policy_of(git, trusted, config)
+        new_refs = [update.ref for update in group if not update.old]
+        if commits or tags or new_refs:
+            policy = _policy_of(git, trusted, config, required)
             found = outcome_of_commits(git, commits, policy)
             found.add(run_checks(tags, policy))
             _advise(git, found.findings + found.warnings, group, trusted)
             outcome.add(found)
+            outcome.add(_outcome_of_names(new_refs, policy))
     for findings in (outcome.findings, outcome.warnings):
         # Two refs with different policies may bring the same commit.
         findings[:] = {(f.commit, f.rule, f.place, f.fingerprint): f for f in findings}.values()
@@ -76,10 +83,25 @@ def check_updates(git: Git, updates: list[Update], config: str | None) -> Outcom
     return outcome
 
 
-def _policy_of(git: Git, commit: str | None, config: str | None) -> Policy:
-    if commit:
-        return trust.in_commit(git, commit, "the server's copy", config)
-    return load_policy(None, config)
+def _outcome_of_names(refs: list[str], policy: Policy) -> Outcome:
+    outcome = run_checks([Change(names={"name of a ref": ref}) for ref in refs], policy)
+    for finding in outcome.reported():
+        finding.remedy = "Push it under another name."
+    return outcome
+
+
+def advice_for_stranger(git: Git, updates: list[Update], outcome: Outcome) -> list[str]:
+    """Git alone can clean a push of one branch, whose findings are all in commits."""
+    fork_point = None
+    is_one_branch = len(updates) == 1 and updates[0].is_branch
+    if is_one_branch and all(finding.commit for finding in outcome.findings):
+        fork_point = git.ask("merge-base", updates[0].new, updates[0].old or "HEAD")
+    return without_our_program(fork_point)
+
+
+def _policy_of(git: Git, commit: str | None, config: str | None, required: str | None) -> Policy:
+    files = Revision(git, commit, "the server's copy") if commit else None
+    return load_policy(files, config, on_disk(required) if required else None)
 
 
 def _advise(git: Git, findings: list[Finding], updates: list[Update], base: str | None) -> None:
@@ -104,7 +126,7 @@ def _advise(git: Git, findings: list[Finding], updates: list[Update], base: str 
 
 
 def _require_valid_policies(git: Git, updates: list[Update]) -> None:
-    """A broken policy on a branch would refuse every later push, even the one that mends it."""
+    """A broken policy on a branch would refuse every later push, even the one that fixes it."""
     for update in updates:
         if update.is_branch:
             trust.in_commit(git, update.new, f"the pushed {update.ref.removeprefix('refs/heads/')}")

@@ -6,6 +6,7 @@ A shallow clone is deepened from its own remote.
 examples:
   commit-guard ci
   commit-guard ci --base origin/main
+  commit-guard ci --require /etc/acme/policy.toml
   commit-guard ci --format sarif --output commit-guard.sarif
 """
 
@@ -16,9 +17,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from commit_guard.ci.job import check_job
+from commit_guard.ci.job import Checked, check_job
 from commit_guard.cli.output import FORMATS, add_config_option, finish, render
-from commit_guard.core.finding import Outcome
 from commit_guard.report.github import job_summary
 from commit_guard.report.text import inert
 
@@ -35,20 +35,31 @@ def configure(parser: ArgumentParser) -> None:
         "--output", metavar="FILE", help="write the report to FILE, and print the usual log"
     )
     add_config_option(parser)
+    parser.add_argument(
+        "--require", metavar="FILE", help="a policy that the repository's cannot loosen"
+    )
 
 
 def run(args: Namespace) -> int:
-    outcome, notes = check_job(args.base, args.config, commits_only=args.commits_only)
-    return _report(outcome, notes, args)
+    checked = check_job(args.base, args.config, args.require, commits_only=args.commits_only)
+    _tell(checked.notes)
+    status = _report(checked, args)
+    sys.stdout.flush()
+    _tell(checked.advice)
+    return status
 
 
-def _report(outcome: Outcome, notes: list[str], args: Namespace) -> int:
+def _tell(lines: list[str]) -> None:
+    for line in lines:
+        print(inert(line), file=sys.stderr)
+
+
+def _report(checked: Checked, args: Namespace) -> int:
+    outcome = checked.outcome
     on_github = os.environ.get("GITHUB_ACTIONS") == "true"
-    for note in notes:
-        print(inert(note), file=sys.stderr)
     if on_github and (summary_path := os.environ.get("GITHUB_STEP_SUMMARY")):
         with open(summary_path, "a", encoding="utf-8") as summary:
-            summary.write(job_summary(outcome, notes))
+            summary.write(job_summary(outcome, checked.notes + checked.advice))
     log_format = "github" if on_github else "text"
     if not args.output:
         return finish(outcome, args.format or log_format, with_comments=True)

@@ -1,7 +1,8 @@
 """Adopt commit-guard in this repository. It is safe to repeat.
 
 It writes and stages a short policy, a baseline of old findings and a CI job, carries over the
-settings of gitleaks and detect-secrets, and installs the git gate and your agents' hooks.
+settings of gitleaks, Betterleaks and detect-secrets, and installs the git gate and your agents'
+hooks. After an upgrade, it moves the commit that the CI job is pinned to.
 
 examples:
   commit-guard init

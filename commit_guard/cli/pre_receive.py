@@ -1,6 +1,8 @@
 """Refuse a push to a git server if one of its new commits has a finding.
 
-Make this the bare repository's hooks/pre-receive:
+Save this as an executable hook. With plain git, that is the bare repository's hooks/pre-receive.
+Gitea and Forgejo check access from that file, so there it is hooks/pre-receive.d/commit-guard.
+docs/ci.md has the place for other servers.
 
   #!/bin/sh
   exec commit-guard pre-receive
@@ -15,7 +17,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from commit_guard.ci.pre_receive import check_updates, parse_updates
+from commit_guard.ci.pre_receive import advice_for_stranger, check_updates, parse_updates
 from commit_guard.cli import CLEAN
 from commit_guard.cli.output import add_config_option, finish
 from commit_guard.git.run import Git
@@ -24,16 +26,23 @@ from commit_guard.report.log import log_outcome
 
 def configure(parser: ArgumentParser) -> None:
     add_config_option(parser)
+    parser.add_argument(
+        "--require", metavar="FILE", help="a policy that the repository's cannot loosen"
+    )
 
 
 def run(args: Namespace) -> int:
     # As in CI, the reader is on another machine, where this one's paths mean nothing.
     os.environ.setdefault("CI", "true")
     updates = parse_updates(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
-    outcome = check_updates(Git(), updates, args.config)
+    git = Git()
+    outcome = check_updates(git, updates, args.config, args.require)
     if not (outcome.findings or outcome.warnings):
         return CLEAN
     log_outcome("pre-receive", os.getcwd(), outcome)
     if outcome.findings:
         print("Push refused. The server kept none of it.\n")
-    return finish(outcome)
+    status = finish(outcome)
+    if outcome.findings:
+        print(*advice_for_stranger(git, updates, outcome), sep="\n")
+    return status

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 
 import pytest
 from branches import (
@@ -15,9 +17,11 @@ from branches import (
     run_ci,
     start_branch,
 )
+from in_process import run_here
+from support import random_text
 
 from commit_guard.core.finding import FILE, SECRET, Finding, Outcome
-from commit_guard.report import github, gitlab, sarif
+from commit_guard.report import documents, github
 
 OWN_ENTRY = "echo $LEAK > a; git add a; commit-guard allow a:1 --reason 'A fixture'; save"
 
@@ -31,9 +35,10 @@ def test_every_format_has_warnings_and_findings_without_a_line():
     outcome = Outcome()
     outcome.findings = [Finding(FILE, "forbidden-path", path=".env")]
     outcome.warnings = [Finding(SECRET, "jwt", path="a", line=3)]
-    results = json.loads(sarif.render(outcome))["runs"][0]["results"]
+    results = json.loads(documents.render_sarif(outcome))["runs"][0]["results"]
     assert [result["level"] for result in results] == ["error", "warning"]
-    assert [each["severity"] for each in json.loads(gitlab.render(outcome))] == ["blocker", "minor"]
+    issues = json.loads(documents.render_gitlab(outcome))
+    assert [each["severity"] for each in issues] == ["blocker", "minor"]
     error, warning, _ = github.render(outcome).split("\n")
     assert error.startswith("::error file=.env,title=")
     assert warning.startswith("::warning file=a,line=3,")
@@ -41,10 +46,10 @@ def test_every_format_has_warnings_and_findings_without_a_line():
 
 
 def test_reports_keep_to_githubs_limits_and_say_so(monkeypatch):
-    monkeypatch.setattr(sarif, "MOST_RESULTS", 5)
+    monkeypatch.setattr(documents, "MOST_RESULTS", 5)
     outcome = Outcome()
     outcome.findings = [Finding(SECRET, "jwt", path="a", line=1)] * 11
-    (run,) = json.loads(sarif.render(outcome))["runs"]
+    (run,) = json.loads(documents.render_sarif(outcome))["runs"]
     hashes = {result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}
     assert (len(hashes), "6 more results" in json.dumps(run["invocations"])) == (5, True)
     assert "marks only 10 errors" in github.render(outcome)
@@ -109,3 +114,52 @@ def test_a_container_job_checks_a_checkout_that_another_user_owns(repo):
         repo.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
     assert run_ci(repo, "--base origin/main").returncode == 2
     assert repo.places("ci --base origin/main", GITHUB_WORKSPACE=str(repo.cwd)) == [("a", 1)]
+
+
+@pytest.mark.parametrize("path", ["../org.toml", "ci/org.toml"], ids=["outside", "tracked"])
+def test_a_required_policy_overrides_the_repositorys(repo, path):
+    repo.write(path, 'help = "Ask #security"\n[levels]\nsecrets = "block"\n')
+    build(repo, f"{ALLOW_EVERYTHING}; save; git push -q")
+    start_branch(repo, f"mkdir -p ci; : > ci/org.toml; {LEAK_AND_HIDE}")
+    assert run_ci(repo, f"--base origin/main --config {path}").returncode == 0
+    done = run_ci(repo, f"--base origin/main --require {path}")
+    assert (done.returncode, "Ask #security" in done.stdout) == (1, True)
+
+
+def test_a_branch_cannot_supply_the_required_policy(repo):
+    start_branch(repo, "mkdir policy; : > policy/org.toml; save")
+    done = run_ci(repo, "--base origin/main --require policy/org.toml")
+    assert (done.returncode, "(in the base) does not exist" in done.stderr) == (2, True)
+
+
+def test_a_contributor_without_our_program_can_clean_the_branch_with_git(repo):
+    start_branch(repo, 'echo $LEAK > a; echo work > b; save "x\n\n$TRAILER"; on_main save')
+    repo.must("git branch -qu origin/work")
+    steps = re.findall(r"(?m)^  (git .*)", run_ci(repo, "--base origin/main").stderr)
+    repo.must("\n".join(["echo > a", *steps]), GIT_EDITOR="echo Add >")
+    assert run_ci(repo, "--base origin/main").returncode == 0
+    assert repo.must("git -C ../remote.git show work:b") == "work\n"
+
+
+def test_the_jobs_own_secrets_cannot_be_guessed_by_a_pull_request(repo):
+    value = random_text(32, "0123456789abcdef")
+    start_branch(repo, f"echo .env > .gitignore; echo '- Staging: {value}' > notes.md; save")
+    repo.write(".env", f"WEATHER_KEY={value}\n")
+    repo.env["WEATHER_API_KEY"] = value
+    assert "known-secret" in run_here(repo, "check --range origin/main..HEAD").stdout
+    assert run_ci(repo, "--base origin/main").returncode == 0
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="git-lfs is not on PATH")
+def test_lfs_content_is_fetched_from_the_clones_own_remote_or_named_as_not_read(repo):
+    url = (repo.root / "remote.git").as_uri()
+    repo.must(f"git lfs install --local; git remote set-url origin {url}; git lfs track '*.json'")
+    start_branch(repo, "echo $LEAK > 'a, b.json'; save; echo > 'a, b.json'; save")
+    build(repo, "git config lfs.url $(git remote get-url origin)")
+    build(repo, "git config -f .lfsconfig lfs.url file:///elsewhere; save; git push -q origin work")
+    check_out_shallow(repo, "work")
+    repo.must("mv ../remote.git/lfs ../away")
+    done = run_ci(repo, "--base origin/main")
+    assert (done.returncode, "lfs-not-read  a, b.json" in done.stdout) == (0, True)
+    repo.must("rm -rf ../remote.git/lfs; mv ../away ../remote.git/lfs")
+    assert "github-token  a, b.json:1" in run_ci(repo, "--base origin/main").stdout

@@ -1,13 +1,15 @@
 """Real pushes to a bare repository whose hook is `commit-guard pre-receive`."""
 
+import re
+
 import pytest
 from branches import ALLOW_EVERYTHING, LEAK_AND_HIDE, build
-from support import TOKEN
+from support import TOKEN, random_text
 
 
-def guard(repo):
+def guard(repo, options=""):
     hook = repo.write(
-        "../remote.git/hooks/pre-receive", "#!/bin/sh\nexec commit-guard pre-receive\n"
+        "../remote.git/hooks/pre-receive", f"#!/bin/sh\nexec commit-guard pre-receive {options}\n"
     )
     hook.chmod(0o755)
 
@@ -88,3 +90,35 @@ def test_a_policy_that_would_lock_the_branch_is_refused(repo):
 def test_input_that_git_did_not_give_is_an_error(repo, stdin):
     done = repo.run("commit-guard pre-receive", stdin=stdin)
     assert (done.returncode, "OLD NEW REF" in done.stderr) == (2, True)
+
+
+def test_a_required_policy_overrides_the_repositorys(repo):
+    build(repo, f"{ALLOW_EVERYTHING}; save; git push -q; {LEAK_AND_HIDE}")
+    required = repo.write("../org.toml", 'help = "Ask #security"\n[levels]\nsecrets = "block"\n')
+    guard(repo, f"--require '{required.as_posix()}'")
+    said = refusal(repo, "main")
+    assert ("github-token" in said, "Ask #security" in said) == (True, True)
+    guard(repo, f"--config '{required.as_posix()}'")
+    repo.must("git push -q")
+
+
+def test_a_pusher_without_our_program_can_clean_the_push_with_git(repo):
+    guard(repo)
+    build(repo, 'echo $LEAK > a; echo work > b; save "x\n\n$TRAILER"')
+    steps = re.findall(r"(?m)^remote:   (git .*?) *$", refusal(repo, "main"))
+    repo.must("\n".join(["rm a", *steps, "git push -q"]), GIT_EDITOR="echo Add >")
+    assert repo.must("git -C ../remote.git show --format=%B --name-only").split() == ["Add", "b"]
+
+
+def test_the_servers_own_secrets_cannot_be_guessed_by_pushing(repo):
+    value = random_text(32, "0123456789abcdef")
+    guard(repo)
+    repo.write("../remote.git/.env", f"WEATHER_KEY={value}\n")
+    build(repo, f"echo '- Staging: {value}' > notes.md; save")
+    assert repo.run("git push -q", WEATHER_API_KEY=value).returncode == 0
+
+
+def test_a_token_in_the_name_of_a_new_ref_is_refused(repo):
+    guard(repo)
+    done = repo.run(f"git push -q origin main:fix/{TOKEN}")
+    assert (done.returncode, "github-token" in done.stderr) == (1, True)

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+from in_process import run_here
 from support import PROJECT, TOKEN
 
 NO_COMMIT = "0" * 40
@@ -83,7 +84,7 @@ def open_pull_request(repo, *, base="main", event="pull_request", title="Add it"
 
 
 def run_ci(repo, arguments=""):
-    done = repo.run(f"commit-guard ci {arguments}")
+    done = run_here(repo, f"ci {arguments}")
     assert TOKEN not in done.stdout + done.stderr
     assert "internal error" not in done.stderr
     return done
@@ -104,6 +105,7 @@ def copy_project(target):
         "action.yml",
     ):
         shutil.copy(PROJECT / name, target)
+    shutil.copytree(PROJECT / ".github", target / ".github")
     return target
 
 
