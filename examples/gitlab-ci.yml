@@ -1,4 +1,5 @@
-# Copy this job into .gitlab-ci.yml, and replace OWNER. If the file has no other job, remove `stage`.
+# Copy this job into .gitlab-ci.yml, and replace OWNER and COMMIT.
+# If the file has no other job, remove `stage`.
 commit-guard:
   image: python:3.13
   # GitLab makes no pipeline of .post jobs alone. So this job joins the pipelines that you have,
@@ -6,13 +7,13 @@ commit-guard:
   stage: .post
   needs: [] # start at once
   inherit:
-    default: false # a default before_script or cache could bring in the branch's code
+    default: [tags] # a default before_script or cache could bring in the branch's code
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event" || $CI_PIPELINE_SOURCE == "push"
     - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH
   script:
     # Python's -I keeps the checkout off the import path.
-    - python -I -m pip install --quiet git+https://github.com/OWNER/commit-guard@main
+    - python -I -m pip install --quiet git+https://github.com/OWNER/commit-guard@COMMIT
     - python -I -m commit_guard ci --format gitlab --output commit-guard.json
   artifacts:
     when: always

@@ -15,7 +15,7 @@ import pytest
 from support import TOKEN
 
 from commit_guard.core.policy import Folder
-from commit_guard.core.policy.patterns import checked_pattern
+from commit_guard.core.policy.patterns import POSIX_CLASSES, checked_pattern
 from commit_guard.install.adoption import gitleaks
 
 CONFIGS = [Path(__file__).parent / "data/gitleaks.toml"]
@@ -38,6 +38,8 @@ def sample(pattern, rng):
             return spell(rng.choice(value[1]))
         if kind == "SUBPATTERN":
             return spell(value[3])
+        if kind == "ASSERT":
+            return spell(value[1])
         if kind.endswith("_REPEAT"):
             times = rng.randint(value[0], min(value[1], value[0] + 6))
             return "".join(spell(value[2]) for _ in range(times))
@@ -47,7 +49,9 @@ def sample(pattern, rng):
             return rng.choice([*filter(fits, PLAIN)] or [*filter(fits, CHARACTERS)] or ["\n"])
         return ""
 
-    return spell(re._parser.parse(checked_pattern(pattern, "a pattern")))
+    plain = re.sub(r"\(\?[aims]+\)|\\z", "", checked_pattern(pattern, "a pattern"))
+    plain = re.sub(r"\[:(\w+):\]", lambda found: POSIX_CLASSES[found[1]], plain)
+    return spell(re._parser.parse(plain))
 
 
 def cases(translation, rng):

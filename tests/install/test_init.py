@@ -1,32 +1,28 @@
 """`commit-guard init`, in scratch repositories."""
 
 import json
-import shutil
+import re
+from hashlib import sha256
 
 import pytest
-import yaml
 from branches import build, commit_of
-from support import LEAK, PROJECT, TOKEN, github_token, random_text
+from support import LEAK, TOKEN, github_token, random_text
 
 from commit_guard import scan_text
+from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import Folder
-from commit_guard.install.adoption import adopt, ci_files, gitleaks, not_carried_over
+from commit_guard.install.adoption import adopt, gitleaks, not_carried_over
 
 SNAPSHOT = "git status --short; find . ~ -type f -not -name index -exec cksum {} + | sort"
 ACME = "[extend]\nuseDefault = true\n[[rules]]\nid = 'acme'\nregex = 'acme_[[:alnum:]]{12}'\n"
 ACME_KEY = "acme_" + random_text(12)
-SOURCE = ci_files.Source("github.com", "OWNER/commit-guard", "main")
 
 
 @pytest.fixture
-def adopted(repo, monkeypatch):
-    """Adopts in this process, with no hooks, and returns what is told."""
-    for name, value in repo.env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    monkeypatch.setattr(ci_files, "own_source", lambda: SOURCE)
-    return lambda: "\n".join(adopt(str(repo.cwd), warn=False, dry_run=False))
+def adopted(inside):
+    """Adopts in this process, with no hooks, and returns what is printed."""
+    return lambda: "\n".join(adopt(".", warn=False, dry_run=False))
 
 
 def rules_for(repo, text, path="a"):
@@ -82,10 +78,10 @@ def test_extended_files_and_disabled_rules(repo, adopted):
     repo.write("base.toml", f"{ACME}[[rules]]\nid = 'other'\nregex = 'other_.+'\n")
     repo.write(
         ".gitleaks.toml",
-        "[extend]\npath = 'base.toml'\ndisabledRules = ['other', 'github-pat', 'gitlab-rrt']\n"
+        "[extend]\npath = 'base.toml'\ndisabledRules = ['other', 'github-pat', 'okta-token']\n"
         "[[rules]]\nid = 'acme'\npath = 'ini$'\n",
     )
-    assert "'gitlab-rrt' is disabled, but gitlab-token stays on" in adopted()
+    assert "what 'okta-token' allows" in adopted()
     text = f"{ACME_KEY}\nother_x\n{LEAK}"
     assert (rules_for(repo, text, "a.ini"), rules_for(repo, text)) == (["acme"], [])
 
@@ -93,10 +89,10 @@ def test_extended_files_and_disabled_rules(repo, adopted):
 @pytest.mark.parametrize(
     ("config", "told"),
     [
-        (r"[[rules]]{n}id = 'a'{n}regex = '\p{{L}}'", "pattern of rule 'a' is not valid"),
+        ("[[rules]]{n}id = 'a'{n}regex = '('", "pattern of rule 'a' is not valid"),
         ("[[rules]]{n}id = 'a'{n}regex = 'a'{n}[[rules.required]]{n}id = 'b'", "near other"),
         ("[allowlist]{n}files = ['a']", "'files' in an allow list"),
-        ("[allowlist]{n}condition = 'AND'{n}paths = ['a']{n}regexes = ['(']", "pattern ( is not"),
+        ("[allowlist]{n}condition = 'AND'{n}paths = ['a']{n}regexes = ['(']", "pattern (:"),
         ("[extend]{n}path = 'gone.toml'", "gone.toml"),
     ],
 )
@@ -117,23 +113,68 @@ def test_a_broken_file_is_named_and_nothing_is_written(repo, adopted, path, cont
     assert repo.must("git status --short") == f"?? {path}\n"
 
 
-def test_ignored_findings_are_carried_over_even_after_adoption(repo, adopted):
+def test_after_adoption_the_baseline_takes_only_what_gitleaks_ignores(repo, adopted):
     adopted()
-    repo.write("b", f"\n{github_token(1)}\n")
-    build(repo, "echo $LEAK > a; save")
-    entries = [f"{commit_of(repo, 'HEAD')}:a:github-pat:1", "b:github-pat:2", f"{'1' * 40}:c:x:1"]
-    repo.write(".gitleaksignore", "\r\n".join(["# Ours", *entries, "src/*"]))
-    assert not_carried_over(str(repo.cwd)) == [".gitleaksignore"]
+    for number, path in enumerate("abcd"):
+        build(repo, f"echo {github_token(number)} > {path}; save")
+    build(repo, f"git push -q; echo {github_token(9)} > unpushed; save")
+    entries = [f"{commit_of(repo, 'HEAD~4')}:a:github-pat:1", "b:github-pat:1", "c:jwt:1"]
+    repo.write(
+        ".gitleaksignore", "\r\n".join(["# Ours", *entries, "unpushed:github-pat:1", "src/*"])
+    )
+    assert "line 6, which is no fingerprint" in adopted()
+    assert repo.places("check --all") == [("c", 1), ("d", 1), ("unpushed", 1)]
+    assert rules_for(repo, github_token(1)) == ["github-token"]
+
+
+def test_the_values_that_betterleaks_ignores_are_allowed(repo, adopted):
+    repo.write(".betterleaksignore", f"{sha256(TOKEN.encode()).hexdigest()}\n")
+    assert not_carried_over(".") == [".betterleaksignore"]
+    adopted()
+    assert (rules_for(repo, TOKEN), not_carried_over(".")) == ([], [])
+
+
+def test_it_names_the_secrets_apart_from_credit_and_baselines_no_unpushed_one(repo, adopted):
+    build(repo, 'echo $LEAK > a; save "x\n\n$TRAILER"; git push -q')
+    build(repo, f"echo {github_token(1).replace('ghp', 'gho')} > b; save")
     told = adopted()
-    assert ("line 5 is no fingerprint" in told, "clone lacks (1)" in told) == (True, True)
-    assert (repo.places("check --all"), not_carried_over(str(repo.cwd))) == ([], [])
-    assert (rules_for(repo, TOKEN), rules_for(repo, github_token(1))) == (["github-token"], [])
+    assert "the history holds 1 secret (1 github-token) and 1 AI credit" in told
+    assert "commit-guard audit" in told
+    assert repo.places("check --all") == [("b", 1)]
+    advice = re.search("no remote has hold 1 secret.*: (.*)", told)[1]
+    build(repo, f"rm b; save; {advice}")
+    assert repo.places("check --all") == []
+
+
+@pytest.mark.parametrize("writes", range(4))
+def test_a_second_run_finishes_what_a_failed_one_began(repo, adopted, monkeypatch, writes):
+    repo.write(".gitleaks.toml", ACME)
+    build(repo, "echo $LEAK > a; save; git push -q")
+    write, countdown = edits.write, iter(range(writes, -9, -1))
+
+    def write_until_the_disk_is_full(*arguments):
+        if next(countdown) == 0:
+            raise GuardError("the disk is full")
+        write(*arguments)
+
+    if writes < 3:
+        monkeypatch.setattr(edits, "write", write_until_the_disk_is_full)
+    else:
+        repo.write(".git/index.lock", "")
+    with pytest.raises(GuardError):
+        adopted()
+    repo.must("rm -f .git/index.lock")
+    adopted()
+    staged = [".commit-guard.toml", ".commit-guard/baseline", ".commit-guard/from-gitleaks.toml"]
+    assert repo.must("git status --short").splitlines() == [f"A  {path}" for path in staged]
+    assert (repo.places("check --all"), rules_for(repo, ACME_KEY)) == ([], ["acme"])
 
 
 @pytest.mark.slow
 def test_a_real_baseline_of_detect_secrets_keeps_its_exclusions(repo):
     options = "--exclude-files '^fixtures/' --exclude-lines sample --exclude-secrets ^ghp_0"
-    build(repo, f"echo $LEAK > a; save; detect-secrets scan -n {options} > .secrets.baseline; save")
+    build(repo, "echo $LEAK > a; save; git push -q")
+    build(repo, f"detect-secrets scan -n {options} > .secrets.baseline; save")
     repo.must("commit-guard init; git commit -qm Adopt; commit-guard scan .")
     for path, start in {"fixtures/b": "", "c": "sample ", "d": ""}.items():
         repo.write(path, start + github_token(path))
@@ -141,59 +182,18 @@ def test_a_real_baseline_of_detect_secrets_keeps_its_exclusions(repo):
 
 
 def test_an_old_baseline_of_detect_secrets(repo, adopted):
+    repo.write("ours.py", "open('ran', 'w')")
     repo.write("words", f"ab\n{TOKEN[9:15].upper()}\n")
-    settings = {"exclude": {"files": "lock$", "lines": None}, "word_list": {"file": "words"}}
-    plugins = [{"name": "Ours", "path": "file://ours.py"}]
-    repo.write(".secrets.baseline", json.dumps(settings | {"results": {}, "plugins_used": plugins}))
-    assert "the plugin Ours" in adopted()
+    settings = {
+        "exclude": {"files": "lock$", "lines": None},
+        "word_list": {"file": "words", "hash": ""},
+    }
+    settings |= {"version": "0.14.3", "results": {}, "custom_plugin_paths": ["ours.py"]}
+    repo.write(".secrets.baseline", json.dumps(settings))
+    assert "the plugin ours.py" in adopted()
+    assert not (repo.cwd / "ran").exists()
     assert rules_for(repo, TOKEN) == rules_for(repo, github_token(1), "a.lock") == []
     assert rules_for(repo, github_token(1)) == ["github-token"]
-
-
-@pytest.mark.parametrize("url", ["git@github.com:a/b.git", "https://me@github.example.org/a/b"])
-def test_a_github_remote_gets_a_workflow(repo, adopted, url):
-    repo.must(f"git remote set-url origin {url}")
-    adopted()
-    text = (repo.cwd / ci_files.GITHUB_FILE).read_text()
-    assert yaml.safe_load(text)[True]["push"]["branches"] == ["main"]
-    assert "OWNER/commit-guard@main" in text
-    assert "has a job already" in adopted()
-    if shutil.which("actionlint"):
-        repo.must("actionlint")
-
-
-def test_a_gitlab_job_joins_the_other_jobs_and_is_the_example(repo, adopted):
-    repo.must("git remote set-url origin ssh://git@gitlab.com:22/a/b/c.git")
-    path = repo.write(".gitlab-ci.yml", "stages: [build]\r\nmake: {stage: build, script: make}\r\n")
-    adopted()
-    jobs = yaml.safe_load(path.read_text())
-    example = yaml.safe_load((PROJECT / "examples/gitlab-ci.yml").read_text())
-    assert (jobs["commit-guard"], "make" in jobs) == (example["commit-guard"], True)
-    path.unlink()
-    adopted()
-    alone = yaml.safe_load(path.read_text())
-    assert ("stage" in alone["commit-guard"], "workflow" in alone) == (False, True)
-
-
-@pytest.mark.parametrize(
-    ("url", "expected"),
-    [
-        ("https://me:$TOKEN@github.com/acme/guard.git", "git+https://github.com/acme/guard@"),
-        ("git@git.example.org:acme/guard", "git+https://git.example.org/acme/guard@"),
-        ("'https://github.com/a/b;c'", None),
-        ("../remote.git", None),
-    ],
-)
-def test_our_source_is_a_pushed_commit_at_a_url_without_credentials(
-    repo, monkeypatch, url, expected
-):
-    pushed = commit_of(repo, "HEAD")
-    build(repo, f"save; git remote set-url origin {url}")
-    record = repo.write("../info/direct_url.json", json.dumps({"url": repo.cwd.as_uri()}))
-    installed = ci_files.metadata.PathDistribution(record.parent)
-    monkeypatch.setattr(ci_files.metadata, "distribution", lambda name: installed)
-    source = ci_files.own_source()
-    assert (source and source.requirement) == (expected and expected + pushed)
 
 
 def test_what_one_rule_allows_hides_nothing_from_another(repo, adopted):

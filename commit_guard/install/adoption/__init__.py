@@ -6,19 +6,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from commit_guard.api import own_files
-from commit_guard.api.allow_list import allow, entry_for
+from commit_guard.api.allow_list import Entry, allow
 from commit_guard.api.baseline import add_to_baseline, write_baseline
 from commit_guard.api.commits import shallow_commits
 from commit_guard.api.history import Progress
 from commit_guard.core.edits import Plan
 from commit_guard.core.errors import GuardError
-from commit_guard.core.policy import KNOWN_FINDINGS_FILE, POLICY_FILE, Policy, load_policy
-from commit_guard.git.repository import Repository
+from commit_guard.core.finding import SECRET, Finding
+from commit_guard.core.policy import KNOWN_FINDINGS_FILE, OWN_FOLDER, POLICY_FILE, load_policy
+from commit_guard.git.repository import Repository, Revision
 from commit_guard.git.run import Git
 from commit_guard.install.adoption import ci_files, detect_secrets, gitleaks
-from commit_guard.install.adoption.gitleaks_ignore import IGNORE_FILE, find_ignored
+from commit_guard.install.adoption.gitleaks_ignore import Ignored
 from commit_guard.install.adoption.policy_file import HEADING, Draft, add_translation, new_policy
 from commit_guard.install.adoption.translation import Translation
+from commit_guard.report.audit import tally
+from commit_guard.report.commands import our_command
 from commit_guard.report.text import count
 
 SCANNERS = (gitleaks, detect_secrets)
@@ -26,44 +29,71 @@ FRAMEWORK_CONFIG = ".pre-commit-config.yaml"
 
 
 def adopt(folder: str, *, warn: bool, dry_run: bool, progress: Progress | None = None) -> list[str]:
-    """Write and stage the repository's files, and return the lines to tell. It installs no hook.
+    """Write and stage the repository's files, and return the lines to print. It installs no hook.
 
     All is worked out first, so a file that cannot be read raises GuardError and changes nothing.
     """
     repository = Repository(Git(folder))
     if (top := repository.top) is None:
         raise GuardError("init writes into a work tree, and there is none here")
-    draft = Draft(top)
-    is_repeat = HEADING in draft.text(POLICY_FILE) or draft.read(KNOWN_FINDINGS_FILE) is not None
+    draft, git = Draft(top), Git(top)
+    is_adopted = _is_adopted(repository)
     plans = [_plan_policy(draft, warn)]
     plans += [_plan_translation(draft, translation) for translation in _translations(draft)]
-    policy = load_policy(draft)
-    plans += [
-        _plan_ignored(top, policy),
-        _plan_baseline(repository, top, policy, is_repeat, progress),
-    ]
-    plans += [_plan_framework(draft), _plan_ci(draft)]
+    ignored = Ignored(draft)
+    plans.append(_plan_ignored_values(draft, ignored))
+    plans.append(_plan_baseline(repository, draft, ignored if is_adopted else None, progress))
+    plans += [_plan_framework(draft), ci_files.plan_job(draft)]
+    if not dry_run and (draft.contents or any(plan.steps for plan in plans)):
+        git.run("update-index", "--force-write-index")  # fails now if the index is locked
     lines = [line for plan in plans if plan.lines for line in plan.carry_out(dry_run=dry_run)]
-    # The policy marks the work as done, so it comes after the baseline.
-    if draft.contents and not dry_run:
-        own_files.store(top, dict(draft.contents))
+    if not dry_run:
+        if draft.contents:
+            # The policy comes last, so that it never extends a file that was not written.
+            order = sorted(draft.contents, key=lambda path: path == POLICY_FILE)
+            own_files.store(top, {path: draft.contents[path] for path in order})
+        if not is_adopted:
+            _stage_earlier_work(git, draft)
     return lines
 
 
 def not_carried_over(top: str) -> list[str]:
-    """The other scanners' files that hold something which `init` would carry over."""
+    """The other scanners' files that `init` would carry over, for the first time or again."""
     draft = Draft(top)
     sources = [
         translation.source
         for translation in _translations(draft)
-        if not translation.is_empty() and add_translation(draft, translation)
+        if _is_wanted(draft, translation) and add_translation(draft, translation)
     ]
-    ignored = find_ignored(top, load_policy(draft))
-    return [*sources, IGNORE_FILE] if ignored.in_commits or ignored.in_files else sources
+    ignored = Ignored(draft)
+    if _plan_ignored_values(draft, ignored).steps:
+        sources.append(ignored.path)
+    return sources
+
+
+def _is_adopted(repository: Repository) -> bool:
+    """Only a commit shows that an earlier run finished."""
+    if not repository.head:
+        return False
+    committed = Revision(repository.git, repository.head)
+    has_our_policy = HEADING.encode() in (committed.read(POLICY_FILE) or b"")
+    return has_our_policy or committed.read(KNOWN_FINDINGS_FILE) is not None
+
+
+def _stage_earlier_work(git: Git, draft: Draft) -> None:
+    """A run that failed may have written files that it did not stage."""
+    jobs = {ci_files.GITHUB_FILE, ci_files.GITLAB_FILE}.intersection(ci_files.job_files(draft.top))
+    folders = [OWN_FOLDER] if draft.names(OWN_FOLDER) else []
+    git.run("add", "--force", "--sparse", "--", POLICY_FILE, *folders, *jobs)
 
 
 def _translations(draft: Draft) -> Iterator[Translation]:
     return filter(None, (scanner.translate(draft) for scanner in SCANNERS))
+
+
+def _is_wanted(draft: Draft, translation: Translation) -> bool:
+    """An empty translation still replaces an earlier one, which may allow more."""
+    return not translation.is_empty() or draft.read(translation.path) is not None
 
 
 def _plan_policy(draft: Draft, warn: bool) -> Plan:
@@ -72,7 +102,6 @@ def _plan_policy(draft: Draft, warn: bool) -> Plan:
         draft.contents[POLICY_FILE] = new_policy(warn=warn)
         plan.add(f"write {POLICY_FILE}{', which warns and blocks nothing' if warn else ''}")
     else:
-        load_policy(draft)  # a broken one is never edited
         plan.add(f"{POLICY_FILE} is there already")
         if warn:
             plan.add('--warn changes no policy: set its [levels] to "warn"')
@@ -81,7 +110,7 @@ def _plan_policy(draft: Draft, warn: bool) -> Plan:
 
 def _plan_translation(draft: Draft, translation: Translation) -> Plan:
     plan = Plan(translation.source)
-    if translation.is_empty() and draft.read(translation.path) is None:
+    if not _is_wanted(draft, translation):
         plan.add("it has no rule or exclusion to carry over")
     elif add_translation(draft, translation):
         rules = count(len(translation.rules), "rule")
@@ -93,15 +122,13 @@ def _plan_translation(draft: Draft, translation: Translation) -> Plan:
     return plan
 
 
-def _plan_ignored(top: str, policy: Policy) -> Plan:
-    plan, ignored = Plan(IGNORE_FILE), find_ignored(top, policy)
-    if ignored.in_commits:
-        line = f"add {count(len(ignored.in_commits), 'finding')} to the baseline"
-        plan.add(line, lambda: add_to_baseline(top, ignored.in_commits, []))
-    if entries := [entry_for(finding, f"From {IGNORE_FILE}") for finding in ignored.in_files]:
-        plan.add(
-            f"add {count(len(entries), 'value')} to the allow list", lambda: allow(top, entries)
-        )
+def _plan_ignored_values(draft: Draft, ignored: Ignored) -> Plan:
+    plan = Plan(ignored.path)
+    if new := sorted(ignored.fingerprints - load_policy(draft).allowed_fingerprints()):
+        entries = [Entry(fingerprint, reason=f"From {ignored.path}") for fingerprint in new]
+        line = f"add {count(len(entries), 'value')} to the allow list"
+        plan.add(line, lambda: allow(draft.top, entries))
+        draft.allowed += new
     _add_left(plan, ignored.left)
     return plan
 
@@ -112,44 +139,49 @@ def _add_left(plan: Plan, left: Iterable[str]) -> None:
 
 
 def _plan_baseline(
-    repository: Repository, top: str, policy: Policy, is_repeat: bool, progress: Progress | None
+    repository: Repository, draft: Draft, only: Ignored | None, progress: Progress | None
 ) -> Plan:
+    """After adoption, the baseline takes `only` what gitleaks ignores, and no later leak."""
     plan = Plan("baseline")
-    if is_repeat:
-        plan.add("left as it is, so that no later leak becomes a known one")
+    unchanged = "left as it is, so that no later leak becomes a known one"
+    if only and not only.places:
+        plan.add(unchanged)
         return plan
     if shallow_commits(repository):
         plan.add("the clone is shallow. Run `git fetch --unshallow`, then `commit-guard baseline`")
         return plan
-    found = write_baseline(top, policy=policy, dry_run=True, use_workers=True, progress=progress)
-    if not (found.in_history or found.in_files):
-        plan.add("none is needed, because the history has no finding")
-        return plan
-    plan.add(
-        f"list {count(len(found.in_history), 'finding')} of the history and"
-        f" {len(found.in_files):,} of today's files in {KNOWN_FINDINGS_FILE}",
-        lambda: add_to_baseline(top, found.in_history, found.in_files),
-    )
-    if any(finding.fingerprint for finding in found.in_history):
-        plan.add("review it, and revoke any secret that is real")
-    if found.unpushed:
+    top, policy = draft.top, load_policy(draft)
+    recorded = write_baseline(top, policy=policy, dry_run=True, use_workers=True, progress=progress)
+    in_history = [each for each in recorded.in_history if not only or only.names(each)]
+    in_files = [each for each in recorded.in_files if not only or only.names(each)]
+    if in_history or in_files:
         plan.add(
-            f"no remote has the commits of {len(found.unpushed):,} of them. Rather than push those,"
-            " delete their lines and run `commit-guard fix`"
+            f"list {count(len(in_history), 'finding')} of the history and"
+            f" {len(in_files):,} of today's files in {KNOWN_FINDINGS_FILE}",
+            lambda: add_to_baseline(top, in_history, in_files),
         )
+    elif only or draft.read(KNOWN_FINDINGS_FILE) is not None:
+        plan.add(unchanged)
+    elif not recorded.unpushed:
+        plan.add("none is needed, because the history has no finding")
+    _tell_found(plan, in_history, recorded.unpushed)
     return plan
+
+
+def _tell_found(plan: Plan, published: list[Finding], unpushed: list[Finding]) -> None:
+    if published:
+        plan.add(f"the history holds {tally(published)}")
+    if any(finding.kind == SECRET for finding in published):
+        plan.add(f"revoke the secrets that are real. To list them: {our_command()} audit")
+    if unpushed:
+        plan.add(
+            f"commits that no remote has hold {tally(unpushed)}, which no baseline exempts."
+            f" Take them out of your files and commit, then before you push: {our_command()} fix"
+        )
 
 
 def _plan_framework(draft: Draft) -> Plan:
     plan = Plan(FRAMEWORK_CONFIG)
-    hooks = re.findall(r"id: *(gitleaks|detect-secrets)", draft.text(FRAMEWORK_CONFIG))
+    hooks = re.findall(r"id: *(gitleaks|betterleaks|detect-secrets)", draft.text(FRAMEWORK_CONFIG))
     _add_left(plan, (f"any `args` or `exclude` of its {hook} hook" for hook in hooks))
-    return plan
-
-
-def _plan_ci(draft: Draft) -> Plan:
-    plan = Plan("CI")
-    line, contents = ci_files.plan_job(draft.top)
-    plan.add(line)
-    draft.contents |= contents
     return plan

@@ -1,174 +1,148 @@
-"""The CI job for a repository's forge."""
+"""The CI job for a repository's forge: writing it, and keeping its pin up to date."""
 
 from __future__ import annotations
 
-import json
 import re
-from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from commit_guard import __version__
+from commit_guard.ci.source import Remote, Source, own_source
+from commit_guard.core.edits import Plan
 from commit_guard.core.errors import GuardError
-from commit_guard.core.policy import Folder
-from commit_guard.git.run import Git
+from commit_guard.install.adoption.policy_file import Draft, with_line_ends_of
 
 GITHUB_FILE = ".github/workflows/commit-guard.yml"
 GITLAB_FILE = ".gitlab-ci.yml"
-# Any user name or token is left out, and so is all that YAML or a shell would read specially.
-REMOTE_URL = r"(?:\w+://)?(?:[^/]*@)?(\w[\w.-]*)(?::\d+)?[:/]/?(\w[\w./-]*?)(?:\.git)?/?"
-
-GITHUB_WORKFLOW = """\
-name: commit-guard
-
-on:
-  pull_request:
-    types: [opened, edited, synchronize, reopened] # edited: the title or the description
-  merge_group:
-  push:
-    branches: [{branch}]
-    tags: ["**"]
-
-permissions:
-  contents: read
-
-jobs:
-  commit-guard:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
-"""
-GITHUB_ACTION = "      - uses: {path}@{commit}\n"
-GITHUB_STEPS = """\
-      # Python's -I keeps the checkout off the import path.
-      - run: |
-          python3 -I -m venv "$RUNNER_TEMP/guard"
-          "$RUNNER_TEMP/guard/bin/python" -I -m pip install --quiet {requirement}
-          "$RUNNER_TEMP/guard/bin/python" -I -m commit_guard ci
-"""
-GITLAB_PIPELINES = """\
-# One pipeline for each push, with every job in it.
-workflow:
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS
-      when: never
-    - when: always
-"""
-GITLAB_LAST_STAGE = """\
-  # GitLab makes no pipeline of .post jobs alone. So this job joins the pipelines that you have,
-  # and cannot form one that lets a merge pass without your tests.
-  stage: .post
-"""
-GITLAB_JOB = """\
-commit-guard:
-  image: python:3.13
-{stage}  needs: [] # start at once
-  inherit:
-    default: false # a default before_script or cache could bring in the branch's code
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event" || $CI_PIPELINE_SOURCE == "push"
-    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH
-  script:
-    # Python's -I keeps the checkout off the import path.
-    - python -I -m pip install --quiet {requirement}
-    - python -I -m commit_guard ci --format gitlab --output commit-guard.json
-  artifacts:
-    when: always
-    reports:
-      codequality: commit-guard.json
-"""
+CI_FILES = (
+    ".github/workflows/*",
+    ".gitea/workflows/*",
+    ".forgejo/workflows/*",
+    GITLAB_FILE,
+    ".gitlab/**/*.yml",
+    ".circleci/*",
+    ".buildkite/*",
+    ".ci/*",
+    "azure-pipelines.yml",
+    "bitbucket-pipelines.yml",
+    "Jenkinsfile",
+)
+NAMED_OUTSIDE_COMMENT = re.compile(rb"(?m)^[^#\n]*commit[-_]guard")
+CHECKOUT = "actions/checkout@fbc6f3992d24b796d5a048ff273f7fcc4a7b6c09 # v5.1.0"
+# Lines of the jobs that earlier releases wrote, and what is written in their place now.
+RENEWED_LINES = {
+    r"actions/checkout@v5(?=\s+(?:- uses: \S*commit-guard@|# Python's -I))": CHECKOUT,
+    r"default: false(?= # a default before_script or cache)": "default: [tags]",
+}
 
 
-@dataclass
-class Source:
-    """Where this copy of commit-guard came from."""
-
-    host: str
-    path: str
-    commit: str
-
-    @property
-    def requirement(self) -> str:
-        return f"git+https://{self.host}/{self.path}@{self.commit}"
+def job_files(top: str) -> list[str]:
+    """The CI files that name commit-guard."""
+    paths = [path for pattern in CI_FILES for path in sorted(Path(top).glob(pattern))]
+    return [
+        path.relative_to(top).as_posix()
+        for path in paths
+        if path.is_file() and NAMED_OUTSIDE_COMMENT.search(path.read_bytes())
+    ]
 
 
-def plan_job(top: str) -> tuple[str, dict[str, str]]:
-    """A line for a Plan, and the content of the file to write, if any, by its path."""
-    git = Git(top)
-    remote = _remote(git)
-    host, _ = _location(git.ask("remote", "get-url", remote) or "")
-    jobs = [*Path(top, ".github/workflows").glob("*.y*ml"), *Path(top).glob(GITLAB_FILE)]
-    if job := next((job for job in jobs if re.search(rb"commit[-_]guard", job.read_bytes())), None):
-        return f"{job.relative_to(top).as_posix()} has a job already", {}
-    if "github" not in host and "gitlab" not in host:
-        line = "the remote is not GitHub's or GitLab's, so add a job that runs `commit-guard ci`"
-        return line, {}
+def diagnose(top: str) -> tuple[str, str, str]:
+    """A line for `doctor`: its status, what was found, and what to do."""
+    if not (jobs := job_files(top)):
+        what = "no CI job names commit-guard, and only CI binds everyone"
+        return "advice", what, "run `commit-guard ci` as a required check"
+    if old := _with_pins_moved(Draft(top), jobs):
+        what = f"CI: {', '.join(old)} is pinned to another commit than this copy of commit-guard"
+        return "advice", what, "commit-guard init"
+    return "ok", f"CI: {jobs[0]} names commit-guard (read, not run)", ""
+
+
+def plan_job(draft: Draft) -> Plan:
+    plan = Plan("CI")
+    if jobs := job_files(draft.top):
+        moved = _with_pins_moved(draft, jobs)
+        draft.contents |= moved
+        for path in moved:
+            plan.add(f"move the pin in {path} to this copy of commit-guard, {__version__}")
+        if not moved:
+            plan.add(f"{jobs[0]} has a job already")
+        return plan
+    remote = Remote(draft.top)
+    address = remote.address()
+    site = address.site if address else ""
+    if "github" not in site and "gitlab" not in site:
+        plan.add("the remote is not GitHub's or GitLab's, so add a job that runs `commit-guard ci`")
+        return plan
     if not (source := own_source()):
-        return "this copy was not installed from a git host, so add the job of docs/ci.md", {}
-    if "github" in host:
-        text = _github_workflow(_default_branch(git, remote), source, host)
-        return f"write {GITHUB_FILE}. Make its check a required one", {GITHUB_FILE: text}
-    try:
-        existing = (Folder(top).read(GITLAB_FILE) or b"").decode()
-    except UnicodeDecodeError:
-        raise GuardError(f"{GITLAB_FILE} is not UTF-8 text. Save it as UTF-8.") from None
-    verb = "add a job to" if existing else "write"
-    text = _gitlab_file(existing, source)
-    return f'{verb} {GITLAB_FILE}. Turn on "Pipelines must succeed"', {GITLAB_FILE: text}
-
-
-def own_source() -> Source | None:
-    """From pip's record: a git URL, or a local clone and the commit that its upstream has."""
-    try:
-        record = json.loads(
-            metadata.distribution("commit-guard").read_text("direct_url.json") or "{}"
+        plan.add("no web address of this copy is known, so add the job of docs/ci.md")
+        return plan
+    if "github" in site:
+        branch = remote.default_branch()
+        draft.contents[GITHUB_FILE] = render("github.yml", source, site, branch=branch)
+        plan.add(f"write {GITHUB_FILE}. Make its check a required one")
+        access = (
+            "share its action in its Settings, Actions, General. No public repository can use it"
         )
-    except metadata.PackageNotFoundError:
-        return None
-    url, commit = record.get("url", ""), record.get("vcs_info", {}).get("commit_id")
-    if url.startswith("file:"):
-        folder = Path(url2pathname(urlsplit(url).path))
-        if not (folder / ".git").exists():
-            return None
-        git = Git(str(folder))
-        url = git.ask("remote", "get-url", _remote(git)) or ""
-        commit = git.ask("merge-base", commit or "HEAD", "@{upstream}")
-    host, path = _location(url)
-    return Source(host, path, commit) if host and commit else None
+    else:
+        existing = _text(draft, GITLAB_FILE)
+        job = render("gitlab.yml", source, site, is_alone=not existing)
+        text = f"{existing.rstrip()}\n\n{job}" if existing else job
+        draft.contents[GITLAB_FILE] = with_line_ends_of(existing, text)
+        verb = "add a job to" if existing else "write"
+        plan.add(f'{verb} {GITLAB_FILE}. Turn on "Pipelines must succeed"')
+        access = "add this project in its Settings, CI/CD, Job token permissions"
+    if source.site != site:
+        access = "give the job a credential for it: see docs/ci.md"
+    plan.add(f"if {source.site}/{source.path} is private, {access}")
+    return plan
 
 
-def _github_workflow(branch: str, source: Source, host: str) -> str:
-    workflow = GITHUB_WORKFLOW.format(branch=json.dumps(branch))
-    if source.host == host:
-        return workflow + GITHUB_ACTION.format(path=source.path, commit=source.commit)
-    return workflow + GITHUB_STEPS.format(requirement=source.requirement)
-
-
-def _gitlab_file(existing: str, source: Source) -> str:
-    job = GITLAB_JOB.format(
-        stage=GITLAB_LAST_STAGE if existing else "", requirement=source.requirement
+def _with_pins_moved(draft: Draft, jobs: list[str]) -> dict[str, str]:
+    """The new content of each job that runs an older commit of our source."""
+    if not (source := own_source()):
+        return {}
+    pin = re.compile(
+        rf"(?im)(?<![\w.-])(?P<name>{re.escape(source.path)}(?:\.git)?@)(?P<commit>[0-9a-f]{{40,64}})"
+        r"(?P<rest>[^#\r\n]*?)(?: +# v(?P<version>\d+(?:\.\d+)*))?(?P<comment> +#[^\r\n]*)?(?=\r?$)"
     )
-    start = existing.rstrip() + "\n" if existing else GITLAB_PIPELINES
-    text = f"{start}\n{job}"
-    return re.sub(r"\r?\n", "\r\n", text) if "\r\n" in existing else text
+
+    def moved(found: re.Match[str]) -> str:
+        # A teammate who has not upgraded yet must not move the pin back.
+        is_newer = _numbers(found["version"] or "0") > _numbers(__version__)
+        if is_newer or found["commit"] == source.commit:
+            return found[0]
+        can_comment = found["version"] or not found["rest"].strip("\"' ")
+        version = f" # v{__version__}" if can_comment else ""
+        return f"{found['name']}{source.commit}{found['rest']}{version}{found['comment'] or ''}"
+
+    contents = {}
+    for path in jobs:
+        old = _text(draft, path) if source.path.lower() in draft.text(path).lower() else ""
+        if (new := pin.sub(moved, old)) != old:
+            for pattern, line in RENEWED_LINES.items():
+                new = re.sub(pattern, line, new)
+            contents[path] = new
+    return contents
 
 
-def _remote(git: Git) -> str:
-    remotes = git.text("remote").split()
-    return remotes[0] if remotes and "origin" not in remotes else "origin"
+def render(template: str, source: Source, site: str, **values: object) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+    )
+    values |= {"checkout": CHECKOUT, "version": __version__, "is_same_site": source.site == site}
+    return environment.get_template(template).render(source=source, **values)
 
 
-def _default_branch(git: Git, remote: str) -> str:
-    prefix = f"refs/remotes/{remote}/"
-    for name in ("HEAD", "main", "master"):
-        if ref := git.ask("rev-parse", "--verify", "-q", "--symbolic-full-name", prefix + name):
-            return ref.removeprefix(prefix)
-    return git.ask("symbolic-ref", "--short", "HEAD") or "main"
+def _text(draft: Draft, path: str) -> str:
+    try:
+        return (draft.read(path) or b"").decode()
+    except UnicodeDecodeError:
+        raise GuardError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def _location(url: str) -> tuple[str, str]:
-    """The host and the path, or nothing for a folder."""
-    match = re.fullmatch(REMOTE_URL, url, re.ASCII) if ":" in url else None
-    return (match[1].lower(), match[2]) if match and "." in match[1] else ("", "")
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)]

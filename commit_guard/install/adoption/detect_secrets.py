@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import json
 
+from detect_secrets.__version__ import VERSION
+from detect_secrets.core.baseline import upgrade
+
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import BASELINE_FILE, Folder
 from commit_guard.install.adoption.translation import Table, Translation
@@ -27,10 +30,10 @@ def translate(files: Folder) -> Translation | None:
         return None
     result = Translation("detect-secrets", BASELINE_FILE)
     try:
-        baseline = json.loads(content)
-        for each in _filters(baseline):
+        baseline = _upgraded(json.loads(content), result)
+        for each in baseline.get("filters_used", []):
             _carry_filter(each, files, result)
-        _note_plugins(baseline.get("plugins_used", []), result)
+        _note_plugins(baseline["plugins_used"], result)
     except json.JSONDecodeError as error:
         raise GuardError(f"{BASELINE_FILE} is not a baseline of detect-secrets: {error}") from None
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -38,23 +41,19 @@ def translate(files: Folder) -> Translation | None:
     return result
 
 
-def _filters(baseline: Table) -> list[Table]:
-    """Before version 1.0, each setting had a key of its own."""
-    filters = list(baseline.get("filters_used", []))
-    excluded = {"files": baseline.get("exclude_regex"), **(baseline.get("exclude") or {})}
-    for key, name in (("files", "file"), ("lines", "line")):
-        if pattern := excluded.get(key):
-            filters.append({"path": f"{FILTERS}regex.should_exclude_{name}", "pattern": [pattern]})
-    if words := (baseline.get("word_list") or {}).get("file"):
-        filters.append({"path": FILTERS + WORD_LIST, "file_name": words})
-    return filters
+def _upgraded(baseline: Table, result: Translation) -> Table:
+    """The baseline in today's format. Upgrading would run custom plugins, so they are left out."""
+    for path in baseline.pop("custom_plugin_paths", ()):
+        result.left.append(f"the plugin {path}, which is code: see [[secrets.rules]]")
+    version = baseline.get("version", VERSION).partition("+")[0]  # IBM's fork adds a suffix
+    return upgrade({"plugins_used": []} | baseline | {"version": version})
 
 
 def _carry_filter(setting: Table, files: Folder, result: Translation) -> None:
     name = setting["path"].removeprefix(FILTERS)
     if name in PATTERN_FILTERS:
-        if patterns := result.valid_patterns(filter(None, setting["pattern"])):
-            result.allowances.append({PATTERN_FILTERS[name]: patterns})
+        patterns = filter(None, setting["pattern"])
+        result.allowances += result.matching(PATTERN_FILTERS[name], patterns)
     elif name == WORD_LIST:
         content = files.read(setting["file_name"])
         lines = (content or b"").decode("utf-8-sig", "replace").splitlines()

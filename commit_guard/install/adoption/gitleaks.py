@@ -1,55 +1,69 @@
-"""A gitleaks config, translated by the way that gitleaks 8 reads it."""
+"""A config of gitleaks 8 or Betterleaks, translated so that it never allows more than it did."""
 
 from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterable
+from functools import cache
+from importlib import resources
 from typing import Any
 
+from commit_guard.checks.secrets.catalogue import catalogue
 from commit_guard.core.errors import GuardError
-from commit_guard.core.policy import Folder
-from commit_guard.install.adoption.gitleaks_rules import counterparts, of_same_provider
-from commit_guard.install.adoption.translation import Table, Translation
+from commit_guard.core.policy import Folder, Policy
+from commit_guard.core.policy.patterns import checked_pattern, group_count
+from commit_guard.install.adoption.betterleaks import Filter
+from commit_guard.install.adoption.translation import Table, Translation, all_of, anywhere
 
-CONFIG_FILES = (
-    ".gitleaks.toml",
-    "gitleaks.toml",
-    ".github/.gitleaks.toml",
-    ".github/gitleaks.toml",
-)
+CONFIG_NAMES = (".betterleaks.toml", "betterleaks.toml", ".gitleaks.toml", "gitleaks.toml")
+CONFIG_FILES = (*CONFIG_NAMES, *(f".github/{name}" for name in CONFIG_NAMES))
 MOST_EXTENDED = 2
 # Gitleaks ignores the case of keys, so these are in lower case.
-CONFIG_KEYS = {"title", "description", "minversion", "extend", "rules", "allowlist", "allowlists"}
+CONFIG_KEYS = {"title", "description", "minversion", "betterleaksminversion", "extend", "rules"}
+CONFIG_KEYS |= {"allowlist", "allowlists", "prefilter", "filter"}
 EXTEND_KEYS = {"usedefault", "path", "disabledrules"}
-RULE_KEYS = {"id", "description", "regex", "secretgroup", "entropy", "path", "keywords", "tags"}
-RULE_KEYS |= {"allowlist", "allowlists", "required", "skipreport"}
+OVERRIDABLE_KEYS = {"regex", "secretgroup", "valuegroup", "entropy", "path", "filter"}
+RULE_KEYS = OVERRIDABLE_KEYS | {"id", "description", "keywords", "tags", "confidence"}
+RULE_KEYS |= {"allowlist", "allowlists", "required", "components", "skipreport", "specificity"}
 LIST_KEYS = {"description", "condition", "commits", "paths", "regexes", "regextarget", "stopwords"}
 LIST_KEYS |= {"targetrules"}
+PATTERN_KEYS = {"path": "path_patterns", "secret": "value_patterns", "line": "line_patterns"}
 ANY_CONTENT = "(?s).+"
-ANCHOR = r"(?<![\[\\])\^|(?<!\\)\$(?:$|[|)])"
+ANCHOR = re.compile(r"(?<![\[\\])\^|(?<!\\)\$(?![^\[\]]*\])|\\[Az]")
 
 
 def translate(files: Folder) -> Translation | None:
-    source = next((path for path in CONFIG_FILES if files.read(path) is not None), None)
-    if source is None:
+    sources = [path for path in CONFIG_FILES if files.read(path) is not None]
+    if not sources:
         return None
-    reader = _Reader(files, Translation("gitleaks", source))
+    reader = _Reader(files, Translation("gitleaks", sources[0]))
+    reader.result.left += [f"{other}, because {sources[0]} comes first" for other in sources[1:]]
     try:
-        reader.read(source, MOST_EXTENDED)
+        reader.read(sources[0], MOST_EXTENDED)
         reader.finish()
     except (TypeError, ValueError, AttributeError):
-        raise GuardError(f"{source} has a value of a type that gitleaks does not take") from None
+        raise GuardError(f"{sources[0]} has a value of a type that is not valid there") from None
     return reader.result
+
+
+@cache
+def default_scopes() -> dict[str, Table]:
+    """For each default rule of gitleaks, the findings of ours that stand for its findings."""
+    table = resources.files(__package__).joinpath("gitleaks_rules.toml")
+    return tomllib.loads(table.read_text(encoding="utf-8"))
 
 
 class _Reader:
     def __init__(self, files: Folder, result: Translation) -> None:
         self.files = files
         self.result = result
+        self.scopes = dict(default_scopes())
+        if "betterleaks" in result.source:
+            del self.scopes["generic-api-key"]  # hundreds of its other rules overlap with ours
         self.rules: dict[str, Table] = {}
-        # Each allow list, and the rules that it is for. None stands for all.
+        # Each global allow list, and the rules that it is for. None stands for all.
         self.lists: list[tuple[Table, list[str] | None]] = []
+        self.filters: dict[str, str] = {}
         self.disabled: list[str] = []
         self.uses_default = False
 
@@ -73,22 +87,28 @@ class _Reader:
             own[name] = rule
         for name, rule in own.items():
             self._add_rule(name, rule)
+        self.filters |= {key: config[key] for key in ("prefilter", "filter") if config.get(key)}
         for allow_list in self._lists_in(config):
-            self.lists.append((allow_list, _strings(allow_list.get("targetrules")) or None))
+            targets = _strings(allow_list.get("targetrules"))
+            if targets and depth_left < MOST_EXTENDED:
+                self.result.left.append(f"targetRules in {path}, which gitleaks ignores there too")
+            else:
+                self.lists.append((allow_list, targets or None))
 
     def finish(self) -> None:
-        carried = {name for name, rule in self.rules.items() if self._carry_rule(name, rule)}
         for name in self.disabled:
-            if ours := counterparts(name):
-                self.result.disabled += ours
-            elif ours := of_same_provider(name):
-                self.result.left.append(f"'{name}' is disabled, but {', '.join(ours)} stays on")
+            self._allow([{"reason": f"{name} is disabled", "path_patterns": ["."]}], [name])
+        for name, rule in self.rules.items():
+            self._carry_rule(name, rule)
+        for name, rule in self.rules.items():
+            self._allow(self._of_filter(rule.get("filter"), name), [name])
+            self.lists += [(allow_list, [name]) for allow_list in rule["lists"]]
+        for expression in self.filters.values():
+            self._allow(self._of_filter(expression, None), None)
         for allow_list, names in self.lists:
-            ids = [each for name in names or () for each in _our_ids(name, name in carried)]
-            if ids or names is None:
-                self._carry_list(allow_list, list(dict.fromkeys(ids)))
+            self._allow(self._of_list(allow_list), names)
         if not self.uses_default:
-            self.result.left.append("it leaves out gitleaks' default rules, but ours stay on")
+            self.result.left.append("it leaves out the default rules, but ours stay on")
 
     def _document(self, path: str) -> Table:
         try:
@@ -99,10 +119,8 @@ class _Reader:
             raise GuardError(f"{path} is not valid TOML: {error}") from None
 
     def _known(self, table: Table, keys: set[str], where: str) -> Table:
-        for key in table:
-            if key.lower() not in keys:
-                self.result.left.append(f"'{key}' in {where}, which gitleaks 8 does not use either")
-        return {key.lower(): value for key, value in table.items()}
+        self.result.left += [f"'{key}' in {where}" for key in table if key.lower() not in keys]
+        return {key.lower(): value for key, value in table.items() if value}
 
     def _lists_in(self, table: Table) -> list[Table]:
         tables = _many(table.get("allowlist")) + _many(table.get("allowlists"))
@@ -111,71 +129,123 @@ class _Reader:
     def _add_rule(self, name: str, rule: Table) -> None:
         base = self.rules.get(name, {})
         keywords = _strings(base.get("keywords")) + _strings(rule.get("keywords"))
-        given = {key: value for key, value in rule.items() if value}
-        self.rules[name] = base | given | {"keywords": keywords}
-        self.lists += [(allow_list, [name]) for allow_list in self._lists_in(rule)]
+        lists = base.get("lists", []) + self._lists_in(rule)
+        changes_default = self.uses_default and name in self.scopes and name not in self.disabled
+        if changes_default:
+            keywords = []  # the default rule's own keywords count too, and we do not know them
+        if base or changes_default:
+            rule = {key: value for key, value in rule.items() if key in OVERRIDABLE_KEYS}
+        self.rules[name] = base | rule | {"keywords": keywords, "lists": lists}
 
-    def _carry_rule(self, name: str, rule: Table) -> bool:
-        if "required" in rule:
+    def _carry_rule(self, name: str, rule: Table) -> None:
+        if rule.keys() & {"required", "components"}:
             self.result.left.append(f"rule '{name}', which counts only near other findings")
-        if "required" in rule or "skipreport" in rule:
-            return False
-        changes_default = self.uses_default and bool(counterparts(name))
-        if "regex" not in rule and (changes_default or "path" not in rule):
-            if rule["keywords"] or rule.keys() & {"entropy", "secretgroup", "path"}:
-                self.result.left.append(f"the changes to gitleaks' own rule '{name}'")
-            return False
+            return
+        if "skipreport" in rule:
+            return
+        if "regex" not in rule and (name in self.scopes or "path" not in rule):
+            if rule.keys() & (OVERRIDABLE_KEYS - {"filter"}):
+                self.result.left.append(f"the changes to the default rule '{name}'")
+            return
+        floor = Filter(rule.get("filter", ""), lambda *_: [], for_rule=True).entropy
         entry = {
-            "id": name,
+            # Under the id of one of our rules, its allow lists would reach that rule too.
+            "id": f"gitleaks-{name}" if name in catalogue(Policy()) else name,
             "pattern": rule.get("regex", ANY_CONTENT),
             "keywords": rule["keywords"],
-            "group": int(rule.get("secretgroup", 0)),
-            "entropy": float(rule.get("entropy", 0)),
+            "group": int(rule.get("secretgroup") or rule.get("valuegroup", 0)),
+            "entropy": max(float(rule.get("entropy", 0)), floor),
             "path_pattern": rule.get("path"),
         }
-        return self.result.add_rule({key: value for key, value in entry.items() if value})
+        if self.result.add_rule({key: value for key, value in entry.items() if value}):
+            rule["our_id"] = entry["id"]
 
-    def _carry_list(self, allow_list: Table, rules: list[str]) -> None:
-        """Ours need all of their parts to hold, so a list whose parts are alternatives is split."""
-        needs_all = str(allow_list.get("condition")).upper() in ("AND", "&&")
-        if needs_all and allow_list.get("commits"):
-            return  # the baseline has what old commits hold
-        # For each part that the list has, the ways in which it can hold.
+    def _allow(self, allowances: list[Table], names: list[str] | None) -> None:
+        """Add the allowances, for the findings of the named rules or of all."""
+        if not allowances:
+            return
+        scopes = [{}] if names is None else [s for name in names for s in self._scopes_of(name)]
+        # A rule with only a path has no value for gitleaks to compare, but ours has the whole file.
+        files = [r["path_pattern"] for r in self.result.rules if r["pattern"] == ANY_CONTENT]
+        for allowance in allowances:
+            reads_content = allowance.keys() - {"reason", "rules", "path_patterns"}
+            elsewhere: Table = {}
+            if files and reads_content:
+                elsewhere["path_patterns"] = [f"^(?!{anywhere(files)})"]
+            self.result.allowances += map(_in_our_syntax, all_of([allowance], scopes, [elsewhere]))
+
+    def _scopes_of(self, name: str) -> list[Table]:
+        scopes = []
+        if our_id := self.rules.get(name, {}).get("our_id"):
+            scopes.append({"rules": [our_id]})
+        if name in self.scopes:
+            scopes.append(self.scopes[name])
+        if not scopes:
+            self.result.left.append(f"what '{name}' allows, because we have no rule of its scope")
+        return scopes
+
+    def _of_filter(self, expression: str | None, rule: str | None) -> list[Table]:
+        if not expression:
+            return []
+        is_carried = rule is not None and "our_id" in self.rules[rule]
+        translated = Filter(expression, self._matching, for_rule=is_carried)
+        if not translated.is_whole:
+            owner = f"rule '{rule}'" if rule else "the config"
+            self.result.left.append(f"a filter of {owner}, as far as it is no test of plain text")
+        return translated.allowances
+
+    def _of_list(self, allow_list: Table) -> list[Table]:
+        condition = allow_list.get("condition", "OR").upper()
+        target = allow_list.get("regextarget", "secret")
+        if condition not in ("AND", "&&", "OR", "||") or target not in ("secret", "match", "line"):
+            self.result.left.append("an allow list with an unknown condition or regexTarget")
+            return []
         parts: list[list[Table]] = []
+        if "commits" in allow_list:
+            parts.append([])  # the baseline has what old commits hold
         if paths := _strings(allow_list.get("paths")):
-            parts.append([{"path_patterns": self.result.valid_patterns(paths)}])
+            parts.append(self._matching("path", paths))
         if regexes := _strings(allow_list.get("regexes")):
-            parts.append(self._regex_ways(regexes, allow_list.get("regextarget")))
+            parts.append(self._matching(target, regexes))
         if stopwords := _strings(allow_list.get("stopwords")):
             parts.append([{"stopwords": stopwords}])
-        ways = _combined(parts) if needs_all else [way for part in parts for way in part]
-        heading = {"reason": " ".join(allow_list.get("description", "").split()), "rules": rules}
-        heading = {key: value for key, value in heading.items() if value}
-        self.result.allowances += [heading | way for way in ways if way and all(way.values())]
+        if parts and condition in ("AND", "&&"):
+            parts = [all_of(*parts)]
+        reason = " ".join(allow_list.get("description", "").split())
+        heading = {"reason": reason} if reason else {}
+        return [heading | allowance for part in parts for allowance in part]
 
-    def _regex_ways(self, regexes: list[str], target: str | None) -> list[Table]:
-        patterns = self.result.valid_patterns(regexes)
-        if target != "match":
-            return [{"line_patterns" if target == "line" else "value_patterns": patterns}]
-        self.result.left.append(
-            'regexTarget = "match": such a pattern now reads the line, or if anchored the value'
-        )
-        anchored = [pattern for pattern in patterns if re.search(ANCHOR, pattern)]
+    def _matching(self, subject: str, patterns: list[str]) -> list[Table]:
+        if subject in PATTERN_KEYS:
+            return self.result.matching(PATTERN_KEYS[subject], patterns)
+        # We see only a part of what their rule matches, so an anchor could hold here and not there.
+        ungrouped = [rule["id"] for rule in self.result.rules if not _has_group(rule["pattern"])]
+        anchored = [pattern for pattern in patterns if ANCHOR.search(pattern)]
+        if len(ungrouped) < len(self.result.rules):
+            anchored += [pattern for pattern in patterns if r"\b" in pattern]
+        if anchored:
+            self.result.left.append("anchored patterns for a match, except for rules with no group")
         loose = [pattern for pattern in patterns if pattern not in anchored]
-        return [{"value_patterns": anchored}, {"line_patterns": loose}]
+        exact = all_of(self.result.matching("value_patterns", anchored), [{"rules": ungrouped}])
+        return self.result.matching("match_patterns", loose) + exact
 
 
-def _our_ids(name: str, is_carried: bool) -> list[str]:
-    if is_carried:
-        return [name, *counterparts(name)]
-    return counterparts(name) or of_same_provider(name)
+def _has_group(pattern: str) -> bool:
+    return group_count(checked_pattern(pattern, "the pattern", for_bytes=True)) > 0
 
 
-def _combined(parts: Iterable[list[Table]]) -> list[Table]:
-    ways: list[Table] = [{}]
-    for part in parts:
-        ways = [way | other for way in ways for other in part]
-    return ways
+def _in_our_syntax(allowance: Table) -> Table:
+    return allowance | {
+        key: [_as_go_reads_it(pattern) for pattern in patterns]
+        for key, patterns in allowance.items()
+        if key.endswith("_patterns")
+    }
+
+
+def _as_go_reads_it(pattern: str) -> str:
+    """In Go, `{,3}` is plain text, and classes such as `\\w` hold only ASCII."""
+    pattern = re.sub(r"(?<!\\)\{,", r"\\{,", pattern)
+    return f"(?a){pattern}" if re.search(r"\\[wdsbWDSB]|\[:", pattern) else pattern
 
 
 def _many(value: Any) -> list[Any]:

@@ -1,60 +1,42 @@
-"""The findings that a `.gitleaksignore` names by their place."""
+"""The ignore file of gitleaks or Betterleaks, which names findings by place or by value."""
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections import defaultdict
 
-from commit_guard.api.commits import outcome_of_commits
-from commit_guard.api.scanning import outcome_of_files
-from commit_guard.core.finding import Finding, Outcome
-from commit_guard.core.policy import Policy
-from commit_guard.git.revisions import describe_each
-from commit_guard.git.run import Git
+from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
+from commit_guard.core.finding import Finding
+from commit_guard.install.adoption.gitleaks import default_scopes
+from commit_guard.install.adoption.policy_file import Draft
 
-IGNORE_FILE = ".gitleaksignore"
-ENTRY = re.compile(r"(?:(?P<commit>[0-9a-f]{40}):)?(?P<path>[^:]+):[^:]+:(?P<line>[0-9]+)")
-
-Place = tuple[str | None, str, int]
+IGNORE_FILES = (".betterleaksignore", ".gitleaksignore")
+PLACE = re.compile(r"(?:(?P<commit>[0-9a-f]{40}):)?(?P<path>[^:]+):(?P<rule>[^:]+):(?P<line>\d+)")
+SHA256 = re.compile(r"[0-9a-fA-F]{64}")
 
 
-@dataclass
 class Ignored:
-    """Those that the policy still reports. An entry for what we do not report needs nothing."""
+    """`fingerprints` are those of the values that it allows everywhere, as our allow list does."""
 
-    in_commits: list[Finding] = field(default_factory=list)
-    in_files: list[Finding] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)
+    def __init__(self, draft: Draft) -> None:
+        self.path = next((path for path in IGNORE_FILES if draft.read(path) is not None), "")
+        self.places: dict[tuple[str | None, str | None, int | None], list[str]] = defaultdict(list)
+        self.fingerprints: set[str] = set()
+        self.left: list[str] = []
+        lines = draft.text(self.path).splitlines() if self.path else []
+        for number, line in enumerate(map(str.strip, lines), 1):
+            if entry := PLACE.fullmatch(line.replace("\\", "/")):
+                place = (entry["commit"], entry["path"].removeprefix("./"), int(entry["line"]))
+                scope = default_scopes().get(entry["rule"], {})
+                self.places[place] += [entry["rule"], *scope.get("rules", ())]
+            elif SHA256.fullmatch(line):
+                self.fingerprints.add(line[:FINGERPRINT_LENGTH].lower())
+            elif line and not line.startswith("#"):
+                self.left.append(f"line {number}, which is no fingerprint")
 
-
-def find_ignored(top: str, policy: Policy) -> Ignored:
-    ignored, places = Ignored(), set[Place]()
-    lines = (policy.read(IGNORE_FILE) or b"").decode("utf-8-sig", "replace").splitlines()
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if entry := ENTRY.fullmatch(line.replace("\\", "/")):
-            places.add((entry["commit"], entry["path"].removeprefix("./"), int(entry["line"])))
-        elif line and not line.startswith("#"):
-            ignored.left.append(f"line {number} is no fingerprint, so gitleaks skips it too")
-    if not places:
-        return ignored
-    git = Git(top)
-    named = {commit for commit, _, _ in places if commit}
-    commits = describe_each(git, named, "--ignore-missing")
-    if missing := len(named) - len(commits):
-        ignored.left.append(f"the entries for commits that this clone lacks ({missing:,})")
-    in_commits = outcome_of_commits(git, commits, policy, bases=[], use_workers=False)
-    ignored.in_commits = _at(places, in_commits)
-    paths = {os.path.join(top, path) for commit, path, _ in places if not commit}
-    in_files = outcome_of_files(top, sorted(filter(os.path.isfile, paths)), policy)
-    ignored.in_files = _at(places, in_files)
-    return ignored
-
-
-def _at(places: Collection[Place], outcome: Outcome) -> list[Finding]:
-    return [
-        finding
-        for finding in outcome.findings + outcome.warnings
-        if finding.fingerprint and (finding.commit, finding.path, finding.line) in places
-    ]
+    def names(self, finding: Finding) -> bool:
+        """Whether an entry names the finding's place. One without a commit is for every commit."""
+        return any(
+            finding.rule in self.places.get((commit, finding.path, finding.line), ())
+            for commit in (finding.commit, None)
+        )

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import re
+import tomllib
 
-from commit_guard.core.policy import POLICY_FILE, Folder, load_policy
+import tomlkit
+
+from commit_guard.core.policy import ALLOW_FOLDER, POLICY_FILE, Folder, load_policy
 from commit_guard.install.adoption.translation import Translation
 
 HEADING = "# The policy of commit-guard, begun by `commit-guard init`."
@@ -25,7 +27,6 @@ attribution = "{level}"
 # forbid = [".env", "*.pem"]
 # max_size = "5MB"
 """
-EXTENDS = re.compile(r"""(?m)^([ \t]*extends[ \t]*=[ \t]*)(?:\[|("[^"\n]*"|'[^'\n]*'))""")
 
 
 class Draft(Folder):
@@ -34,9 +35,13 @@ class Draft(Folder):
     def __init__(self, top: str) -> None:
         super().__init__(top)
         self.contents: dict[str, str] = {}
+        self.allowed: list[str] = []
 
     def read(self, path: str) -> bytes | None:
         return self.contents[path].encode() if path in self.contents else super().read(path)
+
+    def names(self, folder: str) -> list[str]:
+        return super().names(folder) + (self.allowed if folder == ALLOW_FOLDER else [])
 
     def text(self, path: str) -> str:
         return (self.read(path) or b"").decode("utf-8-sig", "replace")
@@ -47,21 +52,35 @@ def new_policy(*, warn: bool) -> str:
 
 
 def add_translation(draft: Draft, translation: Translation) -> bool:
-    """Have the policy extend an up-to-date file of it. Returns whether that took any change."""
+    """Make the policy extend an up-to-date file of the translation. Returns whether it changed."""
     before = dict(draft.contents)
     path = translation.path
-    if f"stamp {translation.stamp()}" not in draft.text(path):
+    if not _is_current(draft.text(path), translation):
         draft.contents[path] = translation.text()
     if path not in load_policy(draft).extended_paths:
-        draft.contents[POLICY_FILE] = _extending(draft.text(POLICY_FILE), json.dumps(path))
+        draft.contents[POLICY_FILE] = _extending(draft.text(POLICY_FILE), path)
     return draft.contents != before
 
 
-def _extending(policy: str, quoted_path: str) -> str:
-    if found := EXTENDS.search(policy):
-        added = f"[{quoted_path}, {found[2]}]" if found[2] else f"[{quoted_path}, "
-        return policy[: found.end(1)] + added + policy[found.end() :]
-    # The key must come before the first table, and reads best below the opening comment.
-    start = len(re.findall(r"\A(?:#.*\n)*", policy)[0])
-    newline = "\r\n" if "\r\n" in policy else "\n"
-    return f"{policy[:start]}extends = [{quoted_path}]{newline}{policy[start:]}"
+def _is_current(text: str, translation: Translation) -> bool:
+    """The stamp keeps a person's edits of the file until the source changes."""
+    if f"stamp {translation.stamp()}" in text:
+        return True
+    try:
+        return tomllib.loads(text) == translation.document()
+    except tomllib.TOMLDecodeError:
+        return False
+
+
+def _extending(policy: str, path: str) -> str:
+    document = tomlkit.parse(policy)
+    extended = document.get("extends", [])
+    if isinstance(extended, str):
+        extended = [str(extended)]
+    extended.insert(0, path)
+    document["extends"] = extended
+    return with_line_ends_of(policy, tomlkit.dumps(document))
+
+
+def with_line_ends_of(original: str, text: str) -> str:
+    return re.sub(r"\r?\n", "\r\n", text) if "\r\n" in original else text

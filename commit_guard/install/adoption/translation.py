@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
+import tomlkit
+
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import OWN_FOLDER
 from commit_guard.core.policy.entries import checked_entry
-from commit_guard.core.policy.patterns import checked_pattern
 
 Table = dict[str, Any]
 
@@ -25,7 +26,6 @@ class Translation:
     source: str
     rules: list[Table] = field(default_factory=list)
     allowances: list[Table] = field(default_factory=list)
-    disabled: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
 
     @property
@@ -33,10 +33,10 @@ class Translation:
         return f"{OWN_FOLDER}/from-{self.scanner}.toml"
 
     def is_empty(self) -> bool:
-        return not (self.rules or self.allowances or self.disabled)
+        return not (self.rules or self.allowances)
 
     def add_rule(self, rule: Table) -> bool:
-        """Returns whether the policy accepts it."""
+        """Add the rule if the policy accepts it, and return whether it did."""
         try:
             checked_entry("secrets.rules", rule)
         except GuardError as error:
@@ -45,49 +45,77 @@ class Translation:
         self.rules.append(rule)
         return True
 
-    def valid_patterns(self, patterns: Iterable[str]) -> list[str]:
-        """Leaving a pattern out of an allow list only makes the check stricter."""
+    def matching(self, key: str, patterns: Iterable[str]) -> list[Table]:
+        """An allowance for the valid patterns, if any. Leaving one out only allows less."""
         valid = []
         for pattern in patterns:
             try:
-                checked_pattern(pattern, f"the allowed pattern {pattern}")
+                checked_entry("allow.findings", {key: [pattern]})
             except GuardError as error:
-                self.left.append(str(error))
+                self.left.append(f"the allowed pattern {pattern}: {error}")
             else:
                 valid.append(pattern)
-        return valid
+        return [{key: valid}] if valid else []
 
     def stamp(self) -> str:
-        """It changes only when the source comes to mean something else."""
-        return sha256(self._body().encode()).hexdigest()[:8]
+        """A hash that changes only when the source comes to mean something else."""
+        return sha256(json.dumps(self.document(), sort_keys=True).encode()).hexdigest()[:8]
 
-    def text(self) -> str:
-        return (
-            f"# Carried over from {self.source} (stamp {self.stamp()}). If that file changes,\n"
-            "# `commit-guard init` writes this one again. Once it is gone, edit this one freely.\n"
-        ) + self._body()
-
-    def _body(self) -> str:
+    def document(self) -> Table:
         # Both files spell out the values that they look for or allow.
         own_files = {
             "reason": "The settings themselves",
             "path_patterns": [f"^{re.escape(path)}$" for path in (self.source, self.path)],
         }
-        tables = [("[secrets]", {"disable": self.disabled})] if self.disabled else []
-        tables += [("[[secrets.rules]]", rule) for rule in self.rules]
-        tables += [("[[allow.findings]]", entry) for entry in (*self.allowances, own_files)]
-        return "".join(
-            f"\n{heading}\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())
-            for heading, table in tables
+        secrets = {"secrets": {"rules": self.rules}} if self.rules else {}
+        return secrets | {"allow": {"findings": [*self.allowances, own_files]}}
+
+    def text(self) -> str:
+        return (
+            f"# Carried over from {self.source} (stamp {self.stamp()}). If that file changes,\n"
+            "# `commit-guard init` writes this one again. Once it is gone, edit this one freely.\n"
+            f"\n{tomlkit.dumps(_with_literal_strings(self.document()))}"
         )
 
 
-def _toml(value: object) -> str:
+def all_of(*conditions: list[Table]) -> list[Table]:
+    """The allowances that meet every condition. A condition is a list of alternatives."""
+    allowances: list[Table] = [{}]
+    for alternatives in conditions:
+        allowances = [_both(first, second) for first in allowances for second in alternatives]
+    return [allowance for allowance in allowances if allowance.get("rules") != []]
+
+
+def _both(first: Table, second: Table) -> Table:
+    result = first | second
+    for key in first.keys() & second.keys():
+        if key == "rules":
+            result[key] = [rule for rule in first[key] if rule in second[key]]
+        elif key != "stopwords":
+            result[key] = [f"^(?={anywhere(first[key])})(?={anywhere(second[key])})"]
+    if "stopwords" in first and "stopwords" in second:
+        return _both(result, {"value_patterns": words_as_patterns(first["stopwords"])})
+    return result
+
+
+def anywhere(patterns: list[str]) -> str:
+    """A pattern that matches from the start of a text if any of these is found in it."""
+    return "(?s:.*?)(?:" + "|".join(f"(?:{pattern})" for pattern in patterns) + ")"
+
+
+def words_as_patterns(words: list[str]) -> list[str]:
+    return [f"(?i){re.escape(word)}" for word in words]
+
+
+def _with_literal_strings(value: Any) -> Any:
+    """TOML's literal strings keep a pattern readable, because its backslashes are not doubled."""
+    if isinstance(value, dict):
+        return {key: _with_literal_strings(item) for key, item in value.items()}
     if isinstance(value, list):
-        items = [_toml(item) for item in value]
-        if len(", ".join(items)) < 80:
-            return f"[{', '.join(items)}]"
-        return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
+        items = tomlkit.item([_with_literal_strings(item) for item in value])
+        if isinstance(value[0], str) and len(value) > 1:
+            items.multiline(len(items.as_string()) > 80)
+        return items
     if isinstance(value, str) and value.isprintable() and "'" not in value:
-        return f"'{value}'"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+        return tomlkit.string(value, literal=True)
+    return value
