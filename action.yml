@@ -18,7 +18,10 @@ inputs:
     description: The folder of the checkout, if actions/checkout was given one.
     default: .
   config:
-    description: A policy file to read over the repository's. A tracked one comes from the base.
+    description: A policy file that overrides the repository's. A tracked one comes from the base.
+    default: ""
+  require:
+    description: A policy file that the repository's cannot loosen. A tracked one comes from the base.
     default: ""
 
 runs:
@@ -35,7 +38,7 @@ runs:
 
     - id: python
       if: steps.found.outputs.python == ''
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
         python-version: "3.13"
         update-environment: false # later steps keep the Python that they had
@@ -49,7 +52,9 @@ runs:
         BASE: ${{ inputs.base }}
         COMMITS_ONLY: ${{ inputs.commits-only }}
         CONFIG: ${{ inputs.config }}
+        REQUIRE: ${{ inputs.require }}
         SARIF: ${{ inputs.sarif }}
+        COMMIT_GUARD_ACTION: ${{ github.action_repository }}@${{ github.action_ref }}
         NoDefaultCurrentDirectoryInExePath: "1" # Windows would run a git.exe in the checkout
       run: |
         # setup-python's build finds its library by itself only on GitHub's own runners.
@@ -63,8 +68,11 @@ runs:
           (
             cd "$RUNNER_TEMP"
             "${FOUND:-$FETCHED}" -I -m venv --without-pip "$venv"
-            "${FOUND:-$FETCHED}" -I -m pip --python "$python" \
-              install --quiet --no-compile "$GITHUB_ACTION_PATH"
+            install=("${FOUND:-$FETCHED}" -I -m pip --python "$python" install --quiet --no-compile
+              --constraint "$GITHUB_ACTION_PATH/.github/action-constraints.txt")
+            # An isolated build would take the newest setuptools, whatever is pinned.
+            "${install[@]}" setuptools
+            "${install[@]}" --no-build-isolation "$GITHUB_ACTION_PATH"
             touch "$venv/installed"
           )
         fi
@@ -73,5 +81,6 @@ runs:
         if [ -n "$BASE" ]; then arguments+=("--base=$BASE"); fi
         if [ "$COMMITS_ONLY" = true ]; then arguments+=(--commits-only); fi
         if [ -n "$CONFIG" ]; then arguments+=("--config=$CONFIG"); fi
+        if [ -n "$REQUIRE" ]; then arguments+=("--require=$REQUIRE"); fi
         if [ -n "$SARIF" ]; then arguments+=(--format=sarif "--output=$SARIF"); fi
         "$python" -I -m commit_guard "${arguments[@]}"

@@ -6,17 +6,23 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from importlib import metadata
+from pathlib import Path
 
 import pytest
 import yaml
 from branches import (
     check_out_shallow,
-    copy_project,
-    installer_settings,
     open_pull_request,
     start_branch,
 )
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from support import AI_TRAILER, PROJECT
+
+from commit_guard.ci.source import Source
+from commit_guard.core.requirements import requirements
+from commit_guard.install.adoption import ci_files
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 FIND, _, CHECK = ACTION["runs"]["steps"]
@@ -37,15 +43,14 @@ def run_step(box, step, context, **env):
     return box.run(f"set -eo pipefail\n{step['run']}", cwd=folder, **env)
 
 
-@pytest.fixture(scope="module")
-def runner(tmp_path_factory):
-    """The runner's variables. The first test that runs the action installs it for the others."""
-    temp = tmp_path_factory.mktemp("runner temp")
-    return installer_settings() | {
-        "RUNNER_TEMP": str(temp),
-        "RUNNER_OS": "Windows" if sys.platform == "win32" else "Linux",
-        "GITHUB_ACTION_PATH": str(copy_project(temp / "action")),
-    }
+@pytest.fixture
+def runner(box):
+    """The runner's variables, with the action installed already. test_runners.py installs it."""
+    temp = box.root / "runner temp"
+    box.write(temp / "commit-guard/installed", "")
+    launcher = f"#!/bin/sh\nexec '{Path(sys.executable).as_posix()}' \"$@\"\n"
+    box.write(temp / "commit-guard/bin/python", launcher).chmod(0o755)
+    return {"RUNNER_TEMP": str(temp), "RUNNER_OS": "Linux", "GITHUB_SERVER_URL": "https://git.test"}
 
 
 def found_python(box, **env):
@@ -59,6 +64,8 @@ def run_action(repo, runner, fetched="", **inputs):
     context = {f"inputs.{name}": value for name, value in inputs.items()} | {
         "steps.found.outputs.python": "" if fetched else found_python(repo),
         "steps.python.outputs.python-path": fetched,
+        "github.action_repository": "acme/guard",
+        "github.action_ref": "v1",
     }
     return run_step(repo, CHECK, context, PYTHONPATH=".", **runner)
 
@@ -75,7 +82,6 @@ def test_a_runner_without_python_gets_one_that_finds_its_library(repo, runner):
     assert (done.returncode, done.stdout) == (3, f"{repo.root}/x64/lib\n")
 
 
-@pytest.mark.registry
 def test_the_action_fails_a_leak_and_imports_nothing_of_the_branch(repo, runner):
     start_branch(repo, HOSTILE_BRANCH)
     open_pull_request(repo)
@@ -83,9 +89,9 @@ def test_the_action_fails_a_leak_and_imports_nothing_of_the_branch(repo, runner)
     done = run_action(repo, runner, sarif="my report.sarif")
     assert (done.returncode, done.stdout[:22]) == (1, "::error file=a,line=1,")
     assert len(json.loads((repo.cwd / "my report.sarif").read_text())["runs"][0]["results"]) == 1
+    assert "pipx install git+https://git.test/acme/guard@v1" in done.stderr
 
 
-@pytest.mark.registry
 def test_the_actions_inputs(repo, runner):
     start_branch(repo, "save")
     open_pull_request(repo, body=AI_TRAILER)
@@ -93,6 +99,8 @@ def test_the_actions_inputs(repo, runner):
     assert run_action(repo, runner, **{"commits-only": "true"}).returncode == 0
     repo.write("../team.toml", '[levels]\nattribution = "warn"\n')
     assert run_action(repo, runner, config="../team.toml").returncode == 0
+    repo.write("../org.toml", '[levels]\nattribution = "block"\n')
+    assert run_action(repo, runner, config="../team.toml", require="../org.toml").returncode == 1
     done = run_action(repo, runner, base="$(touch ran); x")
     assert (done.returncode, "'$(touch ran); x' was not found" in done.stderr) == (2, True)
 
@@ -116,16 +124,35 @@ def test_definitions_follow_their_schemas(schema, path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_the_action_pins_all_that_it_installs():
+    lines = (PROJECT / ".github/action-constraints.txt").read_text().splitlines()
+    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    wanted = [Requirement(text) for text in requirements((PROJECT / "pyproject.toml").read_bytes())]
+    for requirement in wanted:
+        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+        if not requirement.marker or requirement.marker.evaluate():
+            needs = map(Requirement, metadata.requires(requirement.name) or ())
+            wanted += [need for need in needs if not need.marker or need.marker.evaluate()]
+
+
 @pytest.mark.registry
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
-def test_workflows_pass_actionlint(repo):
+@pytest.mark.parametrize(
+    "command", ["actionlint", "zizmor --offline --strict-collection ."], ids=lambda it: it[:6]
+)
+def test_workflows_pass_the_linters(repo, command):
+    """These are the project's own, those of the docs, and those that `init` writes."""
+    if not shutil.which(program := command.split()[0]):
+        pytest.skip(f"{program} is not on PATH")
     shutil.copytree(PROJECT / ".github/workflows", repo.cwd / ".github/workflows")
     shutil.copy(PROJECT / "action.yml", repo.cwd)
     page = (PROJECT / "docs/ci.md").read_text(encoding="utf-8")
     examples = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
     assert examples
+    source = Source("https://github.com", "acme/commit-guard", "1" * 40)
+    for site in (source.site, "https://github.example.org"):
+        examples.append(ci_files.render("github.yml", source, site, branch="main"))
     for number, example in enumerate(examples):
         # Named as a local action, its inputs are checked too.
-        local = textwrap.dedent(example).replace("OWNER/commit-guard@main", "./")
-        repo.write(f".github/workflows/docs{number}.yml", local)
-    repo.must("actionlint")
+        local = textwrap.dedent(example).replace("OWNER/commit-guard@COMMIT", "./")
+        repo.write(f".github/workflows/example{number}.yml", local)
+    repo.must(command)
