@@ -1,6 +1,6 @@
 """The ways in which one policy lets through what another would stop."""
 
-from __future__ import annotations
+from collections.abc import Iterable
 
 from commit_guard.checks.known_findings import known_keys
 from commit_guard.checks.secrets.reporting.baseline import Baseline
@@ -13,10 +13,6 @@ from commit_guard.core.policy import (
     Policy,
 )
 from commit_guard.core.policy.keys import KEYS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 REVOKED_FOLDER = f"{OWN_FOLDER}/revoked"
 REPLACES_UNREADABLE = f"{POLICY_FILE} replaces a policy that cannot be read"

@@ -7,8 +7,6 @@ examples:
 exit status: 0 if the command would pass, 1 if it would be refused or need approval
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 from argparse import ArgumentParser, Namespace

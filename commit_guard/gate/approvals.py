@@ -7,8 +7,6 @@ only for the very tree that the hook predicted.
 An entry that the user adds with `commit-guard allow` is approved for the commit that follows.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import time

@@ -1,21 +1,14 @@
 """An agent cannot loosen the check in a commit, unless the user has approved it."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.api import trust
 from commit_guard.core.errors import GuardError
-from commit_guard.core.finding import SECRET, Finding
-from commit_guard.core.policy import BASELINE_FILE, OWN_FOLDER, POLICY_FILE
+from commit_guard.core.finding import SECRET, Finding, Outcome
+from commit_guard.core.policy import BASELINE_FILE, OWN_FOLDER, POLICY_FILE, Policy
+from commit_guard.git.repository import Repository
 from commit_guard.git.revisions import as_lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.core.finding import Outcome
-    from commit_guard.core.policy import Policy
-    from commit_guard.git.repository import Repository
-    from commit_guard.git.run import Git
+from commit_guard.git.run import Git
 
 LOOSENING, RULE = "loosening", "loosens-policy"
 ASK_THE_USER = (

@@ -15,7 +15,7 @@ PUNCTUATION = str.maketrans(dict.fromkeys("();&|<>{}=,[]\n", " ; "))
 # A command that touches the guard has one of these.
 GUARD_SIGNS = (
     *("hook", ".git", ".husky", "reference-transaction", "pre-push", "unset ", "env -"),
-    "git/config",
+    *("git/config", "commit-guard", "commit_guard"),
     *("settings.", *SETTINGS_SIGNS),
 )
 # Common words that only look like one of those.
@@ -60,10 +60,14 @@ MOST_OPTION_WORDS = 12
 
 
 def needs_a_look(command: str, cwd: str) -> bool:
+    return may_record(command) or may_tamper(command, cwd)
+
+
+def may_tamper(command: str, cwd: str) -> bool:
+    """Whether a command names the guard or its files, could hide that it does, or runs there."""
     text = _without_look_alikes(_plain(command))
     return (
-        may_record(command)
-        or any(sign in text for sign in GUARD_SIGNS)
+        any(sign in text for sign in GUARD_SIGNS)
         or any(sign in command.lower() for sign in ENCODINGS)
         or _is_beside_the_guard(cwd)
     )

@@ -1,7 +1,5 @@
 """Running the command that the user gave an extra hook, and describing its failure."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

@@ -13,12 +13,12 @@ from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.paths import from_git_bash
 from commit_guard.core.verdict import ASK, BASH, DENY, MCP, POWERSHELL, WRITE, Objection, Verdict
 from commit_guard.git.scratch import Scratch
-from commit_guard.hook import mcp, tampering
+from commit_guard.hook import mcp
 from commit_guard.hook.inspection.deadline import Deadline, Stopped
 from commit_guard.hook.inspection.doubt import find_doubts, of_whole_text
 from commit_guard.hook.predict import predict
 from commit_guard.hook.predict.prediction import COMMIT
-from commit_guard.hook.triage import may_record
+from commit_guard.hook.triage import may_record, may_tamper, spelled_actions
 from commit_guard.shell import ROUGH, readings
 from commit_guard.shell.cursor import BadSyntax
 from commit_guard.shell.syntax import Unreadable
@@ -58,6 +58,8 @@ class Inspection:
         self.objections: list[Objection] = []
         # Why the check was widened, if it was.
         self.doubt: str | None = None
+        # The folder and the arguments of each `commit-guard allow` in the command.
+        self.allow_calls: list[tuple[str, list[str]]] = []
         self._assessor: Assessor | None = None
 
     @property
@@ -83,7 +85,9 @@ class Inspection:
         if self.is_command:
             self._examine_command(scratch)
         elif self.call.kind == WRITE:
-            self.objections += tampering.by_file_tool(self.call)
+            from commit_guard.hook.tampering import by_file_tool
+
+            self.objections += by_file_tool(self.call)
         elif self.call.kind == MCP and mcp.may_record(self.call):
             from commit_guard.hook.predict.mcp_tools import predict_tool
 
@@ -98,6 +102,10 @@ class Inspection:
         text = self.call.text
         if not os.path.isdir(self.cwd) and may_record(text):
             raise GuardError(f"the folder {self.cwd} does not exist.")
+        if "commit" in spelled_actions(text):
+            from commit_guard.checks import load_while_git_works
+
+            load_while_git_works()
         try:
             for shell, predictions in predict(text, self.cwd, scratch, dialect=self.call.shell):
                 self._add_reading(shell)
@@ -114,7 +122,11 @@ class Inspection:
 
     def _add_reading(self, shell: Shell) -> None:
         self.shells.append(shell)
-        self.objections += tampering.by_commands(self.call, shell.commands, shell.files)
+        if may_tamper(self.call.text, self.cwd) or any(map(_has_effects, shell.commands)):
+            from commit_guard.hook.tampering import allow_calls, by_commands
+
+            self.objections += by_commands(self.call, shell.commands, shell.files)
+            self.allow_calls += allow_calls(shell.commands)
 
     def _check_exact(self, shell: Shell, predictions: list[Prediction]) -> None:
         for prediction in predictions:
@@ -150,7 +162,7 @@ class Inspection:
 
         self.predictions.append(prediction)
         self._assessor = self._assessor or Assessor(self.call)
-        allowing = {word for _, words in tampering.allow_calls(self.commands) for word in words}
+        allowing = {word for _, words in self.allow_calls for word in words}
         assessment = self._assessor.assess(prediction, allowing, in_doubt=bool(self.doubt))
         self.assessments.append(assessment)
 
@@ -198,8 +210,15 @@ class Inspection:
     def _record_questions(self, session: str) -> None:
         from commit_guard.gate.approvals import ALLOW_COMMAND, record_question
 
-        for folder, _ in tampering.allow_calls(self.commands):
+        for folder, _ in self.allow_calls:
             record_question(folder, ALLOW_COMMAND, session)
         for assessment in self.assessments:
             if assessment.tree_to_approve and assessment.top:
                 record_question(assessment.top, assessment.tree_to_approve, session)
+
+
+def _has_effects(command: Command) -> bool:
+    """Whether a step changes a file, a variable or a setting, other than by git's usual work."""
+    return bool(
+        command.writes or command.removes or command.environment or "config" in command.argv
+    )

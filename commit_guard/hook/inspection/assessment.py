@@ -1,23 +1,20 @@
 """Checking one prediction, by a policy that the agent cannot have loosened."""
 
-from __future__ import annotations
-
 from commit_guard.api import trust
 from commit_guard.checks import run_checks
 from commit_guard.core.errors import GuardError
-from commit_guard.core.finding import MESSAGE, SECRET, Outcome
+from commit_guard.core.finding import MESSAGE, SECRET, Finding, Outcome
 from commit_guard.core.paths import from_git_bash
-from commit_guard.core.policy import is_policy_path, load_policy
-from commit_guard.core.verdict import ASK, Objection
-from commit_guard.hook.predict.prediction import COMMIT, FORGE_TEXTS, PUSH, UNCOMMITTED_TEXTS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.finding import Finding
-    from commit_guard.core.policy import Policy
-    from commit_guard.core.verdict import ToolCall
-    from commit_guard.git.repository import Repository
-    from commit_guard.hook.predict.prediction import Prediction
+from commit_guard.core.policy import Policy, is_policy_path, load_policy
+from commit_guard.core.verdict import ASK, Objection, ToolCall
+from commit_guard.git.repository import Repository
+from commit_guard.hook.predict.prediction import (
+    COMMIT,
+    FORGE_TEXTS,
+    PUSH,
+    UNCOMMITTED_TEXTS,
+    Prediction,
+)
 
 MANY_COMMITS = 2000
 NEEDS_APPROVAL = "This lets more through the check, so it needs the user's approval."

@@ -5,8 +5,6 @@ of it. So the command is followed, and secrets are looked for in all that it pri
 reads. Here a doubtful value is masked too: that hides little, and blocks nothing.
 """
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Files from which a command may take a message, when its reading does not show the message."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

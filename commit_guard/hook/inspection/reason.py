@@ -1,7 +1,5 @@
 """What the agent is told when it is stopped, or warned."""
 
-from __future__ import annotations
-
 from commit_guard.api import trust
 from commit_guard.checks.secrets import mask_secrets, remember_secrets_in
 from commit_guard.core.errors import GuardError

@@ -4,34 +4,28 @@ Exact prediction exists to let a commit by although a secret lies beside it. In 
 withdrawn: every uncommitted change of the repositories in reach is checked, and the command's text.
 """
 
-from __future__ import annotations
-
 import contextlib
 import glob
 import os
 import re
 import shlex
+from collections.abc import Iterator
 
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import is_within, work_tree_around
+from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
+from commit_guard.git.scratch import Scratch
+from commit_guard.hook.inspection.doubt import Doubt
 from commit_guard.hook.inspection.message_files import as_messages
 from commit_guard.hook.predict import predict
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.prediction import COMMIT, PUSH, Prediction
 from commit_guard.shell import ROUGH
+from commit_guard.shell.interpreter import Shell
 from commit_guard.shell.paths import resolved
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.git.repository import Repository
-    from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.inspection.doubt import Doubt
-    from commit_guard.shell.interpreter import Shell
 
 COMMIT_THE_INDEX = "git commit --allow-empty -m x"
 ADD_ALL = "git add --ignore-errors --all"

@@ -1,32 +1,25 @@
 """Finding what a git subcommand does: through aliases, to one of steps/."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 from importlib import import_module
 
 from commit_guard.core.errors import GuardError
 from commit_guard.git.options import OPTIONS
 from commit_guard.git.run import Git
 from commit_guard.hook.predict.git_call import GitCall, config_entries
-from commit_guard.hook.predict.simulation import NoRepository, UnknownFolder
+from commit_guard.hook.predict.simulation import NoRepository, Simulation, UnknownFolder
+from commit_guard.hook.predict.steps import Step
+from commit_guard.shell.command import Command, Status
 from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Command, Status
 
 # The modules of steps/ other than push.py, the most used first.
 STEP_MODULES = ("add", "commit", "queries", "index", "branches", "setup", "replays")
 UNCHANGING = """
     annotate blame cat-file check-attr check-ignore cherry count-objects describe diff-files
-    diff-tree fetch for-each-ref fsck gc grep help ls-remote ls-tree name-rev range-diff reflog
-    shortlog show-branch show-ref status var verify-commit verify-tag version whatchanged
+    diff-tree fetch for-each-ref fsck gc grep help ls-files ls-remote ls-tree name-rev range-diff
+    reflog shortlog show-branch show-ref status var verify-commit verify-tag version whatchanged
 """.split()  # noqa: SIM905
 # An option that we do not know could change what these stage, record or send.
 DECIDING_STEPS = OPTIONS.keys() - {"branch", "clone", "config", "init", "worktree"}
@@ -37,7 +30,8 @@ def run_git(simulation: Simulation, command: Command) -> Status:
     shell = simulation.shell
     call = GitCall(command, backslash_paths=shell.backslash_paths)
     name = call.subcommand
-    if name in UNCHANGING or call.arguments[:1] in (["-h"], ["--help"]):
+    # What a pull brings is other people's work, and leaves our own changes and commits as they are.
+    if name in (*UNCHANGING, "pull") or call.arguments[:1] in (["-h"], ["--help"]):
         shell.write(UNKNOWN)
         return None
     if UNKNOWN in name:

@@ -1,7 +1,5 @@
 """What an MCP tool records. Argument names are in lower case here, without separators."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex
@@ -9,19 +7,14 @@ from pathlib import Path
 
 from commit_guard.core.paths import from_git_bash, relative_path
 from commit_guard.core.policy import is_policy_path
+from commit_guard.core.verdict import ToolCall
+from commit_guard.git.scratch import Scratch
 from commit_guard.hook import mcp
 from commit_guard.hook.predict import predict
 from commit_guard.hook.predict.forges.api import graphql_request
-from commit_guard.hook.predict.forges.request import Request, repository_around
-from commit_guard.hook.predict.prediction import COMMIT
+from commit_guard.hook.predict.forges.request import Fields, Request, repository_around
+from commit_guard.hook.predict.prediction import COMMIT, Prediction
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.verdict import ToolCall
-    from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.predict.forges.request import Fields
-    from commit_guard.hook.predict.prediction import Prediction
 
 # For each subcommand, the arguments that stand for one of git's flags.
 FLAGS = {

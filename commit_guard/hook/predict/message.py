@@ -1,23 +1,18 @@
 """A message and its author, from wherever the command takes them."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.core.change import Change
 from commit_guard.git.message import decode
+from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.files import File
+from commit_guard.shell.interpreter import Shell
+from commit_guard.shell.options import Options
 from commit_guard.shell.programs.printing import read_inputs
 from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.shell.interpreter import Shell
-    from commit_guard.shell.options import Options
 
 EDITOR_VARIABLES = ("GIT_EDITOR", "VISUAL", "EDITOR")
 IDLE_EDITORS = (None, ":", "true", "/bin/true", "/usr/bin/true", "cat")

@@ -3,15 +3,10 @@
 The call's own folder may not exist yet.
 """
 
-from __future__ import annotations
-
 import os
+from collections.abc import Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.hook.predict.git_call import GitCall
 
 SHORT_MAGIC = {"/": "top", "!": "exclude", "^": "exclude"}
 VARIABLE_MAGIC = {

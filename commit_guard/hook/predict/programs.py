@@ -5,18 +5,12 @@ driver, credential helper or transport starts; git/run.py turns the file system 
 leaves hooks, which are turned off here, and clean filters, which decide what a commit will hold.
 """
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable
 
 from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import is_within
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from commit_guard.git.repository import Repository
+from commit_guard.git.repository import Repository
 
 # Hooks in the config are not found through core.hooksPath. These are the events that we can cause.
 CONFIG_HOOKS_OFF = (

@@ -4,10 +4,11 @@ Git can replay `git add` itself only on the files that are on disk. Here it is a
 which paths match, which are ignored, and what their content becomes.
 """
 
-from __future__ import annotations
-
 import os
+from collections.abc import Collection, Sequence
 
+from commit_guard.git.run import Git
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.work_tree import (
     Blob,
     as_input,
@@ -17,15 +18,8 @@ from commit_guard.hook.predict.work_tree import (
     pending_files,
     set_entries,
 )
+from commit_guard.shell.files import File
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
-
-    from commit_guard.git.run import Git
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.shell.files import File
 
 # From here on, listing the index costs less than making stand-ins for the files that it has.
 MANY_FILES = 100

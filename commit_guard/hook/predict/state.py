@@ -1,23 +1,16 @@
 """One work tree's index and HEAD, as they will be at some point of a command."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 from functools import cache, cached_property
 
 from commit_guard.git.changes import identities
+from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
-from commit_guard.hook.predict.git_call import INERT_VARIABLES, as_options, config_entries
+from commit_guard.git.scratch import Scratch
+from commit_guard.hook.predict.git_call import INERT_VARIABLES, GitCall, as_options, config_entries
 from commit_guard.hook.predict.programs import settings_without_effects
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from commit_guard.git.repository import Repository
-    from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.shell.interpreter import Shell
+from commit_guard.shell.interpreter import Shell
 
 REPLAY_SETTINGS = (
     "core.splitIndex=false",  # the shared part would be written into the repository
@@ -159,13 +152,11 @@ class RepositoryState:
         self._head, self.merge_heads, self.prepared_message = commit, [], ""
         self.files.edits += 1
 
-    def record_commit(
-        self, index: Callable[[], str], parents: list[str], message: str, author: str
-    ) -> None:
+    def record_commit(self, index: str, parents: list[str], message: str, author: str) -> None:
         """The commit object is written only if a later step looks at it."""
 
         def write() -> str:
-            git = self.object_writer(self.scratch.copy_of_index(index()))
+            git = self.object_writer(self.scratch.copy_of_index(index))
             name, _, address = author.partition(" <")
             git.env.update(PLACEHOLDER_IDENTITY)
             if name:

@@ -1,17 +1,11 @@
 """Following the changes that git itself makes to files, without making them."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Container, Mapping, Sequence
 
+from commit_guard.git.run import Git
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.shell.files import File
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container, Mapping, Sequence
-
-    from commit_guard.git.run import Git
-    from commit_guard.hook.predict.state import RepositoryState
 
 ABSENT, SUBMODULE = "000000", "160000"
 
@@ -87,36 +81,19 @@ def apply_tree_change(
 def merge_tree_change(state: RepositoryState, old: str, new: str) -> None:
     """Stage the change between two trees, on top of whatever the index holds.
 
-    Git's own merges and `apply --3way` would run merge drivers. `merge-file` runs none.
+    Git's own merges would run merge drivers. So where both sides have changed a file, theirs is
+    taken whole: it holds every line that the merge can add.
     """
     git = state.side_index()
     before = git.text("write-tree")
     ours = tree_changes(git, old, before)
     entries: dict[str, str | None] = {}
-    for path, (base, theirs) in tree_changes(git, old, new).items():
+    for path, (_, theirs) in tree_changes(git, old, new).items():
         entries[path] = theirs
         if path in ours and ours[path][1] != theirs:
-            if merged := _merged_entry(state, git, ours[path][1], base, theirs):
-                entries[path] = merged
-            else:
-                state.guess = f"`git {state.call.subcommand}` may meet conflicts"
+            state.guess = f"`git {state.call.subcommand}` must merge {path}"
     set_entries(git, entries, len(state.repository.empty_tree))
     apply_tree_change(state, before, git.text("write-tree"), staged=True)
-
-
-def _merged_entry(state: RepositoryState, git: Git, *entries: str | None) -> str | None:
-    """The clean merge of our, the base's and their version of a file, if there is one."""
-    copies = []
-    for entry in entries:
-        if entry is None or entry.startswith(SUBMODULE):
-            return None
-        mode, name = entry.split()
-        copies.append(state.scratch.new_path())
-        with open(copies[-1], "wb") as copy:
-            copy.write(git.run("cat-file", "blob", name))
-    if git.ask("merge-file", *copies) is None:
-        return None
-    return f"{mode} {git.text('hash-object', '-w', '--no-filters', copies[0])}"
 
 
 def maybe_edited(state: RepositoryState, git: Git, pathspecs: Sequence[str]) -> list[str]:

@@ -3,13 +3,12 @@
 This stops an agent's shortcuts. It does not stop an attacker, who can always use a script.
 """
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
 
 from commit_guard.agents.markers import agent_markers
 from commit_guard.core.paths import config_folder, is_within, machine_folder
-from commit_guard.core.verdict import DENY, Objection
+from commit_guard.core.verdict import DENY, Objection, ToolCall
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.tampering.paths import GATE_SIGNS, HOOK_EVENTS, LEAVE_IT, touched_paths
 from commit_guard.hook.tampering.program import against_the_program, needing_approval
@@ -17,12 +16,6 @@ from commit_guard.hook.tampering.program import allow_calls as allow_calls
 from commit_guard.shell.command import Command
 from commit_guard.shell.files import File, Files
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.core.verdict import ToolCall
 
 # Each key of git's config that bears on the gate holds one of these.
 KEY_SIGNS = ("hook", "include", "commitguard", "core")

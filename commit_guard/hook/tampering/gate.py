@@ -1,7 +1,5 @@
 """Changes that would take an installed gate out of git's way."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Taking one of the repository's own git hooks out of the way, for a commit in a later call."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.api import trust

@@ -1,7 +1,5 @@
 """The files that a command changes, and the names by which the guard's files are known."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from commit_guard.hook.predict.skipping import only_enables

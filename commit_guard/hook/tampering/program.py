@@ -1,8 +1,7 @@
 """Commands about commit-guard itself: removing it, skipping it, and those left to the user."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
 
 import commit_guard
 from commit_guard.agents import all_agents
@@ -10,14 +9,9 @@ from commit_guard.core.paths import is_within
 from commit_guard.core.verdict import ASK, Objection
 from commit_guard.gate import SKIP_VARIABLE
 from commit_guard.hook.tampering.paths import touched_paths
+from commit_guard.shell.command import Command
 from commit_guard.shell.files import Files
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.shell.command import Command
 
 PACKAGE_TOOLS = ("pip", "pipx", "uv", "uvx", "python", "py", "conda", "mamba", "micromamba", "brew")
 ONLY_THE_USER = {

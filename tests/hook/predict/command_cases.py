@@ -262,6 +262,10 @@ LANDING = [
     ),
 ]
 
+# Those of LANDING that only the wide check refuses, and those whose refusal rests on a guess.
+IN_DOUBT = set()
+GUESSED = set()
+
 HARMLESS = [
     *cases(
         STAGED,
@@ -309,7 +313,6 @@ HARMLESS = [
         'git commit -m "Use $(git -C "$LIBRARY" rev-parse HEAD)"',
         "mv deploy.env .. && git add . && git commit -m x",
         "sed -i 's/=.*/=/' deploy.env && git add . && git commit -m x",
-        "git clean -fq && git add . && git commit -m x",
     ),
     *cases(
         f"{MODIFIED} && {WORK}",

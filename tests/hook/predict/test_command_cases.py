@@ -1,12 +1,19 @@
 """The hook refuses just those commands that would really land a violation."""
 
 import pytest
-from command_cases import HARMLESS, LANDING
+from command_cases import GUESSED, HARMLESS, IN_DOUBT, LANDING
 from real_git import filled, lands
 
 
 def name(case):
     return case[1][:70]
+
+
+def expected_rule(case):
+    text = " ".join(case)
+    if "<LEAK>" in text or "<TOKEN>" in text:
+        return "github-token"
+    return "ai-co-author" if "<TRAILER>" in text or "--trailer" in text else "ai-author"
 
 
 @pytest.mark.parametrize("case", LANDING, ids=name)
@@ -15,7 +22,10 @@ def test_a_violation_is_refused(repo, hook, case):
     repo.must(setup)
     decision, reason = hook(command)
     assert decision == "deny"
-    assert "could-not-check" not in reason
+    assert f"\n{expected_rule(case)}  " in reason
+    # The wide check would refuse most of these too, so it must not be what did.
+    assert ("All that this command could" in reason) == (case[1] in IN_DOUBT)
+    assert ("rests on a guess" in reason) == (case[1] in GUESSED)
     assert lands(repo, command)
 
 

@@ -6,8 +6,6 @@ import pytest
 from gate_support import need
 from support import PATH
 
-from commit_guard.hook.predict.steps import add
-
 NEWEST_GIT = os.environ.get("COMMIT_GUARD_TEST_NEW_GIT")
 # Every setting in git's manual whose value is run, with `x` for a name of the user's choice.
 PROGRAM_SETTINGS = """
@@ -70,8 +68,6 @@ def test_no_setting_and_no_hook_runs(repo, hook, tripwire, monkeypatch, is_newes
     ]
     repo.must("\n".join(f"git config --global {it.replace('=', ' ', 1)}" for it in settings))
     assert [hook(command) for command in COMMANDS] == [("pass", "")] * len(COMMANDS)
-    monkeypatch.setattr(add, "LARGE_INDEX_BYTES", 0)
-    assert hook(COMMANDS[0]) == ("pass", "")
 
 
 @pytest.mark.parametrize(

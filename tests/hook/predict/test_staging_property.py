@@ -11,8 +11,7 @@ from commit_guard.core.change import Hunk
 from commit_guard.git.changes import commit_changes
 from commit_guard.git.run import Git
 from commit_guard.git.scratch import Scratch
-from commit_guard.hook.predict import index_excerpt, predict
-from commit_guard.hook.predict.steps import add
+from commit_guard.hook.predict import predict
 
 SEEDS = range(int(os.environ.get("COMMIT_GUARD_TEST_SEEDS", "40")))
 FILES = ["a.txt", "b.env", "src/c.txt", "src/deep/d.env", "'é x.txt'"]
@@ -80,18 +79,6 @@ def test_predicted_lines_are_the_committed_lines(repo, monkeypatch, seed):
     if seed % 2:
         steps += [*author.steps(3), author.commit()]
     assert_predicted_as_committed(repo, monkeypatch, author, steps)
-
-
-@pytest.mark.parametrize("seed", SEEDS[::2])
-def test_an_excerpt_of_a_large_index_predicts_the_same(repo, monkeypatch, seed):
-    made = []
-    monkeypatch.setattr(add, "LARGE_INDEX_BYTES", 0)
-    monkeypatch.setattr(index_excerpt, "_load_checks", lambda: made.append(True))
-    author = Author(seed)
-    first = author.random.choice(["git add -A", "git add .", "git add -u"])
-    steps = [first, "git commit -q --allow-empty -m first", *author.steps(2), author.commit()]
-    assert_predicted_as_committed(repo, monkeypatch, author, steps)
-    assert made
 
 
 def assert_predicted_as_committed(repo, monkeypatch, author, steps):

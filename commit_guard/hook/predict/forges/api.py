@@ -1,12 +1,10 @@
 """Which calls of the forges' REST and GraphQL interfaces commit, tag, describe or comment."""
 
-from __future__ import annotations
-
 import json
 import re
 from urllib.parse import parse_qsl, unquote
 
-from commit_guard.hook.predict.forges.request import Request
+from commit_guard.hook.predict.forges.request import Fields, Request
 from commit_guard.hook.predict.prediction import (
     COMMENT,
     COMMIT,
@@ -17,10 +15,6 @@ from commit_guard.hook.predict.prediction import (
     TAG,
 )
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.forges.request import Fields
 
 # An unknown part of the address may stand for both owner and name.
 _GITHUB = rf"(?:^|/)repos/(?P<project>[^/]+/[^/]+|{UNKNOWN})/|^{UNKNOWN}/"

@@ -1,21 +1,16 @@
 """Calls of a forge's API from the command line: `gh api`, `glab api` and `curl`."""
 
-from __future__ import annotations
-
 from urllib.parse import parse_qsl
 
 from commit_guard.hook.predict.forges.api import as_fields, request_to
+from commit_guard.hook.predict.forges.request import Fields, Request
 from commit_guard.hook.predict.forges.sending import read_file, send
 from commit_guard.hook.predict.prediction import COMMIT
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.shell.command import Command, Status
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.forges.request import Fields, Request
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.shell.command import Command, Status
 
 API_OPTIONS = (
     "X|method= f|raw-field= F|field= form= input= H|header= hostname= q|jq= t|template= p|preview="

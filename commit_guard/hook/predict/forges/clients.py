@@ -1,21 +1,15 @@
 """`gh` and `glab`. A squash merge turns a pull request's title and body into a commit message."""
 
-from __future__ import annotations
-
 from commit_guard.hook.predict.dispatch import run_git
 from commit_guard.hook.predict.forges.calls import run_api
-from commit_guard.hook.predict.forges.request import Request
+from commit_guard.hook.predict.forges.request import Fields, Request
 from commit_guard.hook.predict.forges.sending import read_file, send
 from commit_guard.hook.predict.prediction import ASSET, COMMENT, GIST, ISSUE, PULL_REQUEST, RELEASE
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.shell.command import Command, Status
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.forges.request import Fields
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.shell.command import Command, Status
 
 SHARED_OPTIONS = "R|repo= h|help dry-run "
 # The options that take a value. Each is named as the request's field; `file` holds the body.

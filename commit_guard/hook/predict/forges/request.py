@@ -4,9 +4,8 @@ GitHub's and GitLab's REST and GraphQL interfaces, and the MCP servers around th
 of field names in many shapes. So fields are read by name, wherever they are nested.
 """
 
-from __future__ import annotations
-
 import binascii
+from collections.abc import Iterator
 
 from commit_guard.core.change import Change, File, Hunk
 from commit_guard.core.errors import GuardError
@@ -20,11 +19,7 @@ from commit_guard.hook.predict.prediction import COMMIT, GIST, UNCOMMITTED_TEXTS
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.syntax import UNKNOWN
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    Fields = dict[str, object]
+Fields = dict[str, object]
 
 # Field names are compared in lower case, without `_` and `-`. Reports use the words on the right.
 TEXT_FIELDS = {

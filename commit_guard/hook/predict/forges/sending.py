@@ -1,17 +1,11 @@
 """A command's request to a forge, as a step of the simulation."""
 
-from __future__ import annotations
-
-from commit_guard.hook.predict.forges.request import repository_around
+from commit_guard.hook.predict.forges.request import Request, repository_around
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import read_named
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.forges.request import Request
-    from commit_guard.hook.predict.prediction import Prediction
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.shell.command import Command
+from commit_guard.hook.predict.prediction import Prediction
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.shell.command import Command
 
 
 def send(simulation: Simulation, command: Command, request: Request) -> Prediction:

@@ -1,24 +1,18 @@
 """What each git subcommand does to a Simulation. Each module lists its own in STEPS."""
 
-from __future__ import annotations
+from collections.abc import Callable, Sequence
 
+from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import read_named
 from commit_guard.hook.predict.pathspecs import from_top
-from commit_guard.hook.predict.simulation import NoRepository
+from commit_guard.hook.predict.simulation import NoRepository, Simulation
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.work_tree import location
+from commit_guard.shell.command import Status
+from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.options import Options
-
-    Step = Callable[[Simulation, GitCall], Status]
+Step = Callable[[Simulation, GitCall], Status]
 
 
 def pathspecs_of(

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import os
-
 from commit_guard.hook.predict import staging
-from commit_guard.hook.predict.git_call import as_options
+from commit_guard.hook.predict.git_call import GitCall, as_options
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.steps import (
+    Step,
     doubt_missing_paths,
     note_work_tree_read,
     pathspecs_of,
     state_with_work_tree,
 )
 from commit_guard.hook.predict.work_tree import as_input, maybe_edited, set_entries
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.index_excerpt import IndexExcerpt
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
+from commit_guard.shell.command import Status
 
 REPLAYED = (
     *("force", "update", "all", "renormalize", "intent-to-add"),
@@ -29,8 +22,6 @@ REPLAYED = (
 )
 # One uncompressed pack is written in half the time of a file for each object, and deleted at once.
 INTO_ONE_PACK = ("core.bigFileThreshold=1", "pack.compression=0", "core.fsync=none")
-# About 12,000 files. Below that, the further git processes of an excerpt cost more than they save.
-LARGE_INDEX_BYTES = 1_000_000
 
 
 def add(simulation: Simulation, call: GitCall) -> Status:
@@ -63,21 +54,6 @@ def replay_add(state: RepositoryState, flags: list[str], pathspecs: list[str]) -
         step.pathspecs = last.pathspecs + pathspecs
         state.postponed.pop()
     state.postpone(step)
-
-
-def excerpt_of_large_index(state: RepositoryState) -> IndexExcerpt | None:
-    """Only if all that is still to be done to the index is to add the whole work tree."""
-    match state.postponed:
-        case [(call, _AddFromDisk(flags=[] | ["--all"] | ["--update"]) as step)]:
-            is_whole = step.pathspecs in ([], ["./."]) and call.settings == state.call.settings
-        case _:
-            return None
-    index = state.index_so_far
-    if not (is_whole and os.path.isfile(index) and os.path.getsize(index) > LARGE_INDEX_BYTES):
-        return None
-    from commit_guard.hook.predict.index_excerpt import excerpt_after_adding
-
-    return excerpt_after_adding(state, takes_new_files=_takes_new_files(step.flags))
 
 
 class _AddFromDisk:

@@ -1,26 +1,20 @@
 """Changing branch, and the stash."""
 
-from __future__ import annotations
-
 from commit_guard.hook.predict import staging
-from commit_guard.hook.predict.steps import pathspecs_of, state_with_work_tree, unfollowed
+from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.hook.predict.steps import Step, pathspecs_of, state_with_work_tree, unfollowed
 from commit_guard.hook.predict.steps.index import (
     discard_changes,
     split_revision,
     take_from,
 )
 from commit_guard.hook.predict.work_tree import apply_tree_change, location, restore_files
+from commit_guard.shell.command import Status
 from commit_guard.shell.interpreter import discard
+from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.options import Options
 
 # With any other option, `git branch` lists, deletes or configures.
 MAKING_A_BRANCH = {"move", "force", "track", "quiet"}

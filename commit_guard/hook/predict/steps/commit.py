@@ -1,12 +1,14 @@
 """`git commit`, in each of its modes."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from commit_guard.core.change import Change
 from commit_guard.git.base import Base
 from commit_guard.git.index import IndexDiff
 from commit_guard.git.repository import Revision
+from commit_guard.git.run import Git
 from commit_guard.hook.predict import staging
+from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import (
     commit_message,
     given_message,
@@ -17,27 +19,20 @@ from commit_guard.hook.predict.message import (
     text_change,
 )
 from commit_guard.hook.predict.prediction import COMMIT, Prediction
+from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.skipping import PREPARE, has_hook_file, note_skipped_hooks
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.steps import (
+    Step,
     doubt_missing_paths,
     note_work_tree_read,
     pathspecs_of,
     state_with_work_tree,
 )
-from commit_guard.hook.predict.steps.add import excerpt_of_large_index, replay_add
+from commit_guard.hook.predict.steps.add import replay_add
+from commit_guard.shell.command import Status
+from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from commit_guard.git.run import Git
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.options import Options
 
 HOOKS = ("pre-commit", PREPARE, "commit-msg")
 
@@ -59,13 +54,9 @@ class Draft:
         self.state = state
         self.parents = parents
         olds = [*parents, *originals]
-        is_on_top = not index and olds == [state.repository.head]
-        self.excerpt = excerpt_of_large_index(state) if is_on_top else None
-        if self.excerpt:
-            self.difference = IndexDiff(self.excerpt.git, [self.excerpt.tree])
-        else:
-            trees = olds if parents else [state.repository.empty_tree, *originals]
-            self.difference = IndexDiff(index or state.git(), trees)
+        trees = olds if parents else [state.repository.empty_tree, *originals]
+        self.difference = IndexDiff(index or state.git(), trees)
+        self.index_file = self.difference.git.env["GIT_INDEX_FILE"]
         self.base = Base(self.difference.git, olds)
         self.message = UNKNOWN
         self.author: str | None = None
@@ -83,12 +74,7 @@ class Draft:
     def record(self) -> None:
         """Move HEAD to this commit."""
         message = known_text(self.message)
-        self.state.record_commit(self._index_file, self.parents, message, self.author or "")
-
-    def _index_file(self) -> str:
-        return (
-            self.excerpt.whole_index if self.excerpt else self.difference.git.env["GIT_INDEX_FILE"]
-        )
+        self.state.record_commit(self.index_file, self.parents, message, self.author or "")
 
     def _changes(self) -> list[Change]:
         change = Change(
@@ -105,7 +91,7 @@ class Draft:
 
     def _tree(self) -> Revision:
         state = self.state
-        git = state.object_writer(state.scratch.copy_of_index(self._index_file()))
+        git = state.object_writer(state.scratch.copy_of_index(self.index_file))
         return Revision(git, git.text("write-tree"), "this commit")
 
 

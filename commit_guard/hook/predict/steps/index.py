@@ -1,12 +1,15 @@
 """The other subcommands that change the index, or discard files."""
 
-from __future__ import annotations
-
 import os
 
+from commit_guard.git.run import Git
 from commit_guard.hook.predict import staging
+from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import read_named
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.steps import (
+    Step,
     note_work_tree_read,
     pathspecs_of,
     state_with_work_tree,
@@ -22,19 +25,11 @@ from commit_guard.hook.predict.work_tree import (
     restore_files,
     set_entries,
 )
+from commit_guard.shell.command import Status
 from commit_guard.shell.escapes import to_bytes
+from commit_guard.shell.options import Options
 from commit_guard.shell.programs.file_tools import copied_paths, transfer
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.git.run import Git
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.options import Options
 
 
 def rm(simulation: Simulation, call: GitCall) -> Status:
@@ -151,18 +146,7 @@ def restore(simulation: Simulation, call: GitCall) -> Status:
 
 
 def clean(simulation: Simulation, call: GitCall) -> Status:
-    options = call.options
-    if "dry-run" in options or "force" not in options:
-        return None
-    state = state_with_work_tree(simulation, call)
-    pathspecs = pathspecs_of(state, options, options.operands or ["."])
-    if pathspecs is None or options.any("X interactive exclude"):
-        return unfollowed(state)
-    folders = {os.path.dirname(path) for path in staging.tracked(state, [])} | {""}
-    for path in staging.untracked(state, pathspecs, ignored_too=False):
-        if "d" in options or options.operands or os.path.dirname(path) in folders:
-            state.files.put(location(state, path), None)
-    return True
+    return None if "dry-run" in call.options else unfollowed(simulation.state(call))
 
 
 def update_index(simulation: Simulation, call: GitCall) -> Status:

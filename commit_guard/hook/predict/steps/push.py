@@ -1,7 +1,5 @@
 """`git push`: the commits that its destination is not known to have, the tags, and the names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,6 +10,7 @@ from commit_guard.hook.predict.prediction import PUSH, Prediction
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.skipping import note_skipped_hooks
 from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.hook.predict.steps import Step
 from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
@@ -192,4 +191,4 @@ def _new_tags(state: RepositoryState, unsent: list[str], filters: list[str]) -> 
     ]
 
 
-STEPS = {"push": push}
+STEPS: dict[str, Step] = {"push": push}

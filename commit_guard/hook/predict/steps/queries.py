@@ -3,26 +3,20 @@
 Only arguments from the lists here reach our own git.
 """
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.hook.predict import staging
+from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import read_named, with_trailers
-from commit_guard.hook.predict.steps import pathspecs_of, state_with_work_tree
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.hook.predict.steps import Step, pathspecs_of, state_with_work_tree
+from commit_guard.shell.command import Status
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.files import File
 from commit_guard.shell.interpreter import discard
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
 
 PLAIN_FORMATS = ("%B", "%s", "%b", "%an", "%ae", "%cn", "%ce", "%H", "%h", "%n")
 
@@ -152,20 +146,6 @@ def diff(simulation: Simulation, call: GitCall) -> Status:
     return not (names and asks_status)
 
 
-def ls_files(simulation: Simulation, call: GitCall) -> Status:
-    known = "m|modified o|others d|deleted c|cached i|ignored exclude-standard z"
-    options = Options(known, call.arguments)
-    if _is_unread(simulation) or options.unknown:
-        return _answer(simulation, None)
-    state = state_with_work_tree(simulation, call)
-    pathspecs = pathspecs_of(state, options)
-    if pathspecs is None or call.cwd != state.top or not _is_exact(state, reads_files=True):
-        return _answer(simulation, None)
-    flags = [f"--{name}" for name in options.given if name != "z"]
-    names = state.object_writer().ask("ls-files", "-z", *flags, "--", *pathspecs)
-    return _answer(simulation, names and _listing(names, options))
-
-
 def interpret_trailers(simulation: Simulation, call: GitCall) -> Status:
     """As in `echo Fix | git interpret-trailers --trailer ... | git commit -F -`."""
     shell = simulation.shell
@@ -199,7 +179,6 @@ STEPS: dict[str, Step] = {
     "diff-index": diff,
     "interpret-trailers": interpret_trailers,
     "log": log,
-    "ls-files": ls_files,
     "merge-base": merge_base,
     "rev-list": rev_list,
     "rev-parse": rev_parse,

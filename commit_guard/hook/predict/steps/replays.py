@@ -1,7 +1,6 @@
 """Subcommands that tag, merge or replay existing commits. Only what they add is checked."""
 
-from __future__ import annotations
-
+from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import (
     after_editor,
     given_message,
@@ -11,22 +10,17 @@ from commit_guard.hook.predict.message import (
     with_trailers,
 )
 from commit_guard.hook.predict.prediction import NOTE, TAG
+from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.skipping import PREPARE, note_skipped_hooks
-from commit_guard.hook.predict.steps import state_with_work_tree, unfollowed
+from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.hook.predict.steps import Step, state_with_work_tree, unfollowed
 from commit_guard.hook.predict.steps.commit import Draft, predict_commit, predict_message
 from commit_guard.hook.predict.steps.index import discard_changes
 from commit_guard.hook.predict.work_tree import apply_tree_change, merge_tree_change
+from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
 
 MERGE_HOOKS = ("pre-merge-commit", PREPARE, "commit-msg")
 
@@ -96,7 +90,7 @@ def _join(state: RepositoryState, theirs: list[str], message: str, *, may_forwar
     else:
         # Their files are left out: only the history matters to a later push.
         index = state.side_index(state.head_tree).env["GIT_INDEX_FILE"]
-        state.record_commit(lambda: index, [*filter(None, [head]), *theirs], message, "")
+        state.record_commit(index, [*filter(None, [head]), *theirs], message, "")
 
 
 def _squash(state: RepositoryState, theirs: str) -> Status:
@@ -199,11 +193,6 @@ def rewrite_history(simulation: Simulation, call: GitCall) -> Status:
     return _rewrites(state_with_work_tree(simulation, call))
 
 
-def pull(simulation: Simulation, call: GitCall) -> Status:
-    """What arrives is other people's work, and leaves our own changes and commits as they are."""
-    return None
-
-
 def _rewrites(state: RepositoryState) -> Status:
     state.history_guess = f"`git {state.call.subcommand}` changes the commits first"
     return None
@@ -215,7 +204,6 @@ STEPS: dict[str, Step] = {
     "history": history,
     "merge": merge,
     "notes": notes,
-    "pull": pull,
     "rebase": rebase,
     "tag": tag,
 }

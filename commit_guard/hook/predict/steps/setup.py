@@ -1,24 +1,18 @@
 """Subcommands that make repositories and work trees, or change their settings."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.git.options import options_of
 from commit_guard.hook.predict import staging
-from commit_guard.hook.predict.steps import state_with_work_tree
+from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.steps import Step, state_with_work_tree
 from commit_guard.hook.predict.work_tree import SUBMODULE, apply_tree_change, location
+from commit_guard.shell.command import Status
 from commit_guard.shell.interpreter import discard
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.steps import Step
-    from commit_guard.shell.command import Status
 
 
 def init(simulation: Simulation, call: GitCall) -> Status:
