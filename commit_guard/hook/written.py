@@ -6,8 +6,10 @@ import os
 
 from commit_guard.agents.file_edits import texts_added, texts_after
 from commit_guard.api import trust
+from commit_guard.checks import CHECKS
 from commit_guard.checks.runner import Runner
 from commit_guard.core.change import Change, Hunk
+from commit_guard.core.finding import SECRET
 from commit_guard.core.hunks import HUNK_BYTES, contents_of_bytes
 from commit_guard.core.paths import relative_path, work_tree_around
 from commit_guard.core.verdict import Verdict
@@ -67,7 +69,10 @@ def _findings_in(location: str, added: str, whole: str | None) -> list[Finding]:
 
 
 def _secrets(change: Change, policy: Policy) -> list[Finding]:
-    return Runner(["secrets"], policy, whole_files=False).run([change]).reported()
+    # The other checks take time to load. Only `levels`, which may name their rules, needs them.
+    checks = CHECKS if policy.value("levels") else ["secrets"]
+    outcome = Runner(checks, policy, whole_files=False).run([change])
+    return [finding for finding in outcome.reported() if finding.kind == SECRET]
 
 
 def _change(path: str, added: str, whole: str | None, base: Base | None = None) -> Change:

@@ -123,6 +123,8 @@ def test_the_model_is_told_of_a_secret_that_git_would_take(repo):
     for path in (".env", "../outside.env", ".git/notes"):
         assert told(repo, path, content=LEAK) == "", path
     assert told(repo, "b.py", content="print(2)") == ""
+    repo.write(".commit-guard.toml", '[levels]\nsubject-pattern = "warn"\n')
+    assert "github-token" in told(repo, "c.py", content=LEAK.replace("ghp_", "gho_"))
 
 
 def test_only_what_an_edit_adds_is_told_with_its_line(repo):

@@ -262,9 +262,10 @@ LANDING = [
     ),
 ]
 
-# Those of LANDING that only the wide check refuses, and those whose refusal rests on a guess.
-IN_DOUBT = set()
-GUESSED = set()
+# Those of LANDING that only the wide check refuses.
+IN_DOUBT = {"git add nothing-such || git add -A; git commit -m x"}
+# A refusal rests on a guess if, and only if, its case has one of these.
+GUESSES = ("python3", "$(ls", "ls-files", "-exec", "| tr", "clone", "perl", "'1a", "s/2/two/")
 
 HARMLESS = [
     *cases(

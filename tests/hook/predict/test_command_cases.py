@@ -1,7 +1,9 @@
 """The hook refuses just those commands that would really land a violation."""
 
+import re
+
 import pytest
-from command_cases import GUESSED, HARMLESS, IN_DOUBT, LANDING
+from command_cases import GUESSES, HARMLESS, IN_DOUBT, LANDING
 from real_git import filled, lands
 
 
@@ -12,7 +14,7 @@ def name(case):
 def expected_rule(case):
     text = " ".join(case)
     if "<LEAK>" in text or "<TOKEN>" in text:
-        return "github-token"
+        return "github-token|known-secret"  # the latter if an ignored `.env` holds it too
     return "ai-co-author" if "<TRAILER>" in text or "--trailer" in text else "ai-author"
 
 
@@ -22,10 +24,10 @@ def test_a_violation_is_refused(repo, hook, case):
     repo.must(setup)
     decision, reason = hook(command)
     assert decision == "deny"
-    assert f"\n{expected_rule(case)}  " in reason
+    assert re.search(f"(?m)^({expected_rule(case)})  ", reason)
     # The wide check would refuse most of these too, so it must not be what did.
     assert ("All that this command could" in reason) == (case[1] in IN_DOUBT)
-    assert ("rests on a guess" in reason) == (case[1] in GUESSED)
+    assert ("rests on a guess" in reason) == any(sign in " ".join(case) for sign in GUESSES)
     assert lands(repo, command)
 
 
