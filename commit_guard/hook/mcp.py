@@ -53,11 +53,11 @@ RUNNING_WORDS = ("command", "exec", "run", "process", "shell", "terminal", "bash
 
 
 def as_command(call: ToolCall) -> ToolCall | None:
-    """The shell command that a tool is given to run, if that may record something."""
+    """The shell command that a tool is given to run, if that needs a look."""
     arguments = tool_arguments(call)
     text = arguments.get("command") or arguments.get("cmd")
     is_run = any(word in tool_name(call) for word in RUNNING_WORDS)
-    if not (is_run and isinstance(text, str) and triage.may_record(text)):
+    if not (is_run and isinstance(text, str) and triage.needs_a_look(text, call.cwd)):
         return None
     given = (str(arguments[name]) for name in FOLDER_ARGUMENTS if name in arguments)
     folders = (os.path.join(call.cwd, os.path.expanduser(name)) for name in given)

@@ -121,6 +121,11 @@ def test_a_command_is_checked_in_the_folder_that_the_tool_names(repo, refuses):
     assert not refuses("run_shell", command=command, cwd="/no/such/folder")
 
 
+def test_a_terminal_tool_cannot_switch_the_guard_off(hook):
+    command = "echo '{\"disableAllHooks\": true}' > .claude/settings.json"
+    assert "disables-guard" in hook("run_shell", command=f"mkdir .claude; {command}")[1]
+
+
 def test_the_author_counts(refuses):
     author = {"name": "Claude", "email": "noreply@anthropic.com"}
     assert refuses("git_commit", path=".", message="x", author=author)
