@@ -21,6 +21,7 @@ from corpus import git, is_installed, scratch_clone
 from commit_guard.api import trust
 from commit_guard.api.commits import outcome_of_commits
 from commit_guard.core.finding import KNOWN_SECRET, Finding
+from commit_guard.core.policy import Policy
 from commit_guard.git.run import Git
 
 LAST_COMMITS = 30
@@ -47,9 +48,7 @@ def write_settings(clone: Path, examples: list[str]) -> None:
             file.write(filled + b"\n")
 
 
-def replay(clone: Path, commits: list[str]) -> list[Finding]:
-    policy = trust.for_person(clone)
-
+def replay(clone: Path, commits: list[str], policy: Policy) -> list[Finding]:
     def known_secrets(among: list[str]) -> list[Finding]:
         outcome = outcome_of_commits(Git(str(clone)), among, policy)
         return [finding for finding in outcome.findings if finding.rule == KNOWN_SECRET]
@@ -60,20 +59,23 @@ def replay(clone: Path, commits: list[str]) -> list[Finding]:
 
 
 def main(folder: Path) -> None:
-    repositories = commit_count = finding_count = 0
+    repositories = value_count = commit_count = finding_count = 0
     for repository in sorted(folder.iterdir()):
         if not (examples := example_files(repository)):
             continue
         with scratch_clone(repository, f"-{LAST_COMMITS + 1}", "HEAD") as clone:
             write_settings(clone, examples)
             commits = git(clone, "rev-list", f"-{LAST_COMMITS}", "HEAD").decode().split()
-            findings = replay(clone, commits[::-1])
+            policy = trust.for_person(clone)
+            findings = replay(clone, commits[::-1], policy)
         for finding in findings:
             print(repository.name, (finding.commit or "")[:10], finding.place, *finding.variables)
         repositories += 1
+        value_count += sum(known.is_secret for known in policy.known_values)
         commit_count += len(commits)
         finding_count += len(findings)
-    print(f"{finding_count} findings in {commit_count} commits of {repositories} repositories")
+    print(f"{repositories} repositories, with {value_count} known values")
+    print(f"{finding_count} findings in {commit_count} commits")
 
 
 if __name__ == "__main__":

@@ -117,7 +117,8 @@ def test_settings_as_people_write_them(text):
 def test_what_is_no_secret_is_not_learned():
     values = """
         postgres minioadmin supersecretkey password123 P@ssw0rd changeme-in-production
-        myapp_password
+        myapp_password google-map-api-key super-duper-s3cret sk_live_ ••••••••••••
+        여기에_강력한_비밀번호 nestjsPrismaAccessSecret neo4j/password
         your-api-key-here dev-secret-2024 ${OTHER_SECRET} op://vault/item/field /run/secrets/db
         ./certs/server.key 12345678 sk-xxxxxxxxxxxxxxxx <paste-it> short1! development true
     """

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.judging.filler import is_example
+from commit_guard.checks.secrets.judging.filler import LEET, is_example
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, is_uuid, words
 from commit_guard.checks.secrets.judging.values import is_filler_or_reference
 from commit_guard.checks.secrets.text import KEY, TOKEN_BYTES, compiled
 
-_RANDOM_BITS = 8.0
+_RANDOM_BITS, _SURELY_RANDOM_BITS = 8.0, 15.0
 _WORD_BITS = -6.0
 _LONG_PHRASE = 16
-# One of these marks a value that describes what to put there.
+_SIGNS = set(b"!\"#%&'*,;?@\\^`|~")
+# With one of these, a value describes what to put there.
 _INSTRUCTIONS = frozenset(
     b"any characters chars enter fill here hex insecure insert least not please some this".split()
 )
+_CREDENTIAL_WORDS = {b"key", b"pass", b"password", b"secret", b"token"}
 # These say nothing that a stranger could not guess.
 _COMMON_WORDS = (
     rb"access|admin|api|app|auth|client|database|db|encryption|jwt|key|long|master|my(?:sql)?"
@@ -30,15 +32,24 @@ def is_secret(value: bytes, kind: str | None) -> bool:
     own_parts = _own_parts(value)
     if not own_parts or is_filler_or_reference(value):
         return False
+    bits = _random_bits(value)
     if kind is None:
-        return _is_random(value) and not value.translate(None, TOKEN_BYTES + b"=")
-    if _is_random(value):
+        return bits > _RANDOM_BITS and not value.translate(None, TOKEN_BYTES + b"=")
+    if _is_description(value):
+        return bits > _SURELY_RANDOM_BITS
+    if bits > _RANDOM_BITS:
         return True
-    if not _INSTRUCTIONS.isdisjoint(words(value)):
-        return False
     # Someone made it up, as from a word and a year.
     is_long_phrase = any(len(part) >= _LONG_PHRASE for part in own_parts)
     return is_long_phrase or len(own_parts) >= (3 if kind == KEY else 2)
+
+
+def _is_description(value: bytes) -> bool:
+    """Whether it only says what belongs there, as `google-maps-key` and `sk_live_` do."""
+    if not _INSTRUCTIONS.isdisjoint(words(value)) or value.endswith((b"_", b"-")):
+        return True
+    has_number = bool(compiled(rb"\d\d").search(value))
+    return not has_number and not _CREDENTIAL_WORDS.isdisjoint(words(value.translate(LEET)))
 
 
 def _own_parts(value: bytes) -> list[bytes]:
@@ -49,14 +60,14 @@ def _own_parts(value: bytes) -> list[bytes]:
 
 def _is_generated_password(value: bytes) -> bool:
     """It has several signs and no words. By chance, a part of it may look like a template."""
-    signs = set(value.translate(None, TOKEN_BYTES + b".:=${}()<>[] "))
-    if len(signs) < 2 or is_example(value):
+    if len(_SIGNS.intersection(value)) < 2 or is_example(value):
         return False
     return min(chunk_scores(value), default=0) > _WORD_BITS
 
 
-def _is_random(value: bytes) -> bool:
+def _random_bits(value: bytes) -> float:
+    """The evidence that it, or some part of it, was drawn at random."""
     is_hexadecimal = len(value) >= _LONG_PHRASE and not value.strip(b"0123456789abcdefABCDEF")
     if is_uuid(value) or is_hexadecimal:
-        return True
-    return sum(score for score in chunk_scores(value) if score > 0) > _RANDOM_BITS
+        return len(value)
+    return sum(score for score in chunk_scores(value) if score > 0)
