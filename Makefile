@@ -1,8 +1,7 @@
 # Each target sets up what it needs, in .venv. None touches your settings.
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-# The default editable mode adds an import hook, which doubles the time that Python takes to start.
-INSTALL := $(BIN)/python -m pip install --quiet --config-settings editable_mode=compat --editable
+INSTALL := $(BIN)/python -m pip install --quiet --editable
 
 .PHONY: demo test test-slow lint
 
