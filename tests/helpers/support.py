@@ -1,5 +1,6 @@
 """A scratch home, real repositories, and secrets that were never issued."""
 
+import atexit
 import json
 import os
 import random
@@ -8,7 +9,9 @@ import shutil
 import string
 import subprocess
 import sys
+import tempfile
 import zlib
+from functools import cache
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -105,8 +108,10 @@ class Sandbox:
 
     def new_repository(self):
         """Enter root/repo, which has one commit, pushed to root/remote.git."""
-        self.must(NEW_REPOSITORY, cwd=self.root)
+        for name in ("repo", "remote.git"):
+            shutil.copytree(_first_repository() / name, self.root / name)
         self.cwd = self.root / "repo"
+        subprocess.run(["git", "update-index", "--refresh"], cwd=self.cwd, env=self.env, check=True)
         return self
 
     def report(self, arguments, **options):
@@ -137,3 +142,12 @@ class Sandbox:
             return "pass", ""
         reply = json.loads(done.stdout)["hookSpecificOutput"]
         return reply["permissionDecision"], reply["permissionDecisionReason"]
+
+
+@cache
+def _first_repository():
+    """Copying a repository takes a fraction of the time that making one does."""
+    box = Sandbox(tempfile.mkdtemp(prefix="first-repository-"))
+    atexit.register(shutil.rmtree, box.root, ignore_errors=True)
+    box.must(NEW_REPOSITORY + "rm {.git,../remote.git}/hooks/*.sample")
+    return box.root
