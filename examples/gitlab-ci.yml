@@ -1,4 +1,4 @@
-# Copy this job into .gitlab-ci.yml, and replace OWNER and COMMIT.
+# Copy this job into .gitlab-ci.yml, and replace OWNER, and main with a commit id.
 # If the file has no other job, remove `stage`.
 commit-guard:
   image: python:3.13
@@ -13,7 +13,7 @@ commit-guard:
     - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH
   script:
     # Python's -I keeps the checkout off the import path.
-    - python -I -m pip install --quiet git+https://github.com/OWNER/commit-guard@COMMIT
+    - python -I -m pip install --quiet git+https://github.com/OWNER/commit-guard@main
     - python -I -m commit_guard ci --format gitlab --output commit-guard.json
   artifacts:
     when: always

@@ -49,7 +49,7 @@ def test_a_gitlab_job_joins_the_other_jobs_and_is_the_example(inside, adopted):
     remote = "ssh://git@gitlab.com:22/a/b/c.git"
     path = inside.write(ci_files.GITLAB_FILE, "# To do: commit-guard\r\nmake: {script: make}\r\n")
     adopted(remote, "https://github.com")
-    jobs = yaml.safe_load(path.read_text().replace("acme", "OWNER").replace(NEW, "COMMIT"))
+    jobs = yaml.safe_load(path.read_text().replace("acme", "OWNER").replace(NEW, "main"))
     example = yaml.safe_load((PROJECT / "examples/gitlab-ci.yml").read_text())
     assert (jobs["commit-guard"], "make" in jobs) == (example["commit-guard"], True)
     assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n")
