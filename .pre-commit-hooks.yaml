@@ -12,8 +12,10 @@
 - id: commit-guard-message
   name: commit-guard (commit message)
   description: Refuses AI co-authors, AI footers and secrets in a commit message.
-  entry: commit-guard check --message
+  entry: commit-guard pre-commit --message
   language: python
   stages: [commit-msg]
+  # Shows the line that says that AI credit was taken out. Otherwise a pass prints nothing.
+  verbose: true
   always_run: true
   minimum_pre_commit_version: "3.2.0"

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from commit_guard.api.commits import outcome_of_commits
-from commit_guard.api.rewriting import advise_fix
+from commit_guard.api.rewriting import LOCAL_REFS, advise_fix, scope_reaching
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
 from commit_guard.core.finding import SECRET, Finding, Outcome
@@ -110,12 +110,10 @@ def outcome_of_push(
     """Check the `commits` that the destination lacks, the `tags`, and the `names` of its new refs.
 
     A commit that another remote has is not the pusher's to reword, so only its secrets count.
+    No baseline exempts a secret here.
     `sources` are the local refs that are pushed, which the advice names.
     """
     git = destination.git
-    policy.is_first_push = True
-    if policy.machine:
-        policy.machine.is_first_push = True
     outcome = outcome_of_commits(git, commits, policy, is_local_work=True)
     found = {finding.commit or "" for finding in outcome.reported()}
     elsewhere = found.difference(commits_to_push(git, found))
@@ -128,7 +126,7 @@ def outcome_of_push(
 
 
 def _outcome_of_names(names: Iterable[str], policy: Policy) -> Outcome:
-    change = Change()
+    change = Change(names={"name of a pushed branch or tag": "\n".join(names)})
     outcome = run_checks([change], policy)
     for finding in outcome.reported():
         finding.remedy = "Push it under another name."
@@ -144,26 +142,19 @@ def _advise(
 ) -> None:
     if not findings:
         return
-    git, told = destination.git, set()
+    git = destination.git
     names = _names_to_fix(git, findings, sources)
     shared = {finding.commit for finding in findings if finding.commit in elsewhere}
-    start = _start_below(git, shared)
+    start = scope_reaching(git, shared)
+    untold = set(sorted(shared)[:MOST_NAMED])
     for finding in findings:
         if finding.path and not finding.commit:
             finding.remedy = "A tag names this content directly. Leave that tag out of the push."
             continue
         advise_fix(finding, [*start, *names])
-        if finding.commit in shared and len(told) < MOST_NAMED and finding.commit not in told:
-            told.add(finding.commit)
+        if finding.commit in untold:
+            untold.remove(finding.commit)
             finding.remedy += _how_to_mark_public(destination, finding.commit, for_agent)
-
-
-def _start_below(git: Git, commits: set[str]) -> list[str]:
-    """The options that make `fix` reach these commits, although a remote has them."""
-    if not commits:
-        return []
-    base = git.ask("merge-base", "--octopus", *(f"{commit}^" for commit in sorted(commits)))
-    return ["--base", base[:12]] if base else ["--root"]
 
 
 def _how_to_mark_public(destination: Destination, commit: str, for_agent: bool) -> str:
@@ -187,7 +178,7 @@ def _names_to_fix(git: Git, findings: list[Finding], refs: Sequence[str]) -> lis
     commits = sorted({finding.commit for finding in findings if finding.commit})
     holders = []
     if contains := [f"--contains={commit}" for commit in commits[:MOST_NAMED]]:
-        listing = git.text("for-each-ref", "--format=%(refname)", *contains, BRANCHES, TAGS).split()
+        listing = git.text("for-each-ref", "--format=%(refname)", *contains, *LOCAL_REFS).split()
         pushed = {current if ref == "HEAD" else ref for ref in refs or ["HEAD"]}
         holders = [ref for ref in listing if ref in pushed] or listing[:1]
     # A tag's findings are in the "message of tag NAME" or the "tagger of tag NAME".

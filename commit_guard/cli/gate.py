@@ -11,7 +11,16 @@ import sys
 
 from commit_guard.cli import CLEAN, FINDINGS
 from commit_guard.core.errors import GuardError
-from commit_guard.gate.installed import CHECKED, CHECKOUT_EVENT, HOOK_NAMES, PUSH_EVENT
+from commit_guard.gate.installed import (
+    CHECKOUT_EVENT,
+    HOOK_NAMES,
+    MESSAGE_EVENTS,
+    PUSH_EVENT,
+    Script,
+    is_skipped,
+)
+from commit_guard.git.repository import Repository
+from commit_guard.git.run import Git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,48 +30,57 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("event", choices=HOOK_NAMES)
     parser.add_argument("script", help="the installed script that calls")
-    parser.add_argument("command", nargs="?", default="", help="git's command, if it is known")
+    parser.add_argument(
+        "details", nargs="*", help="git's command, a message's file, or a remote and its URL"
+    )
 
 
 def shortcut(arguments: list[str]) -> int | None:
-    is_usual = len(arguments) in (2, 3) and arguments[0] in HOOK_NAMES
+    is_usual = len(arguments) >= 2 and arguments[0] in HOOK_NAMES
     return _check(*arguments) if is_usual else None
 
 
 def run(args: Namespace) -> int:
-    return _check(args.event, args.script, args.command)
+    return _check(args.event, args.script, *args.details)
 
 
-def _check(event: str, script: str, command: str = "") -> int:
+def _check(event: str, script: str, *details: str) -> int:
     text = os.fsdecode(sys.stdin.buffer.read()).removesuffix("\n")
+    is_allowed = True
     if event == CHECKOUT_EVENT:
-        _repair()
-        return CLEAN
-    if event == PUSH_EVENT:
+        _install_again(script)
+    elif event in MESSAGE_EVENTS:
+        _prepare_message(*details)
+    elif is_skipped(os.environ):
+        from commit_guard.gate.reporting import log_skip
+
+        log_skip(Repository(Git()), event, text.split("\n"))
+    elif event == PUSH_EVENT:
         from commit_guard.gate.pushes import check_push
 
-        return CLEAN if check_push(text.split("\n")) else FINDINGS
-    return CLEAN if _check_update(text, script, command) else FINDINGS
+        is_allowed = check_push(text.split("\n"), *details)
+    else:
+        is_allowed = _check_update(text, script, *details)
+    return CLEAN if is_allowed else FINDINGS
 
 
-def _repair() -> None:
-    from commit_guard.gate.repair import repair_hooks, unchecked_events
-    from commit_guard.git.repository import Repository
-    from commit_guard.git.run import Git
-    from commit_guard.report.commands import our_command
+def _install_again(script: str) -> None:
+    """The script of 0.2 asks for this when its hooks have gone missing from a work tree."""
+    from commit_guard.install.gate.setup import install
 
-    repository = Repository(Git())
-    repair_hooks(repository, after_checkout=True)
-    if events := unchecked_events(repository):
-        what = " or ".join(CHECKED[event] for event in events)
-        print(
-            f"commit-guard: the gate does not check {what} in this"
-            f" work tree. Run there: {our_command()} install git",
-            file=sys.stderr,
-        )
+    install(".", agents_only=Script(script).agents_only, everywhere=False, dry_run=False)
 
 
-def _check_update(text: str, script: str, command: str) -> bool:
+def _prepare_message(path: str) -> None:
+    from commit_guard.gate.messages import prepare_message
+
+    try:
+        prepare_message(Repository(Git()), path)
+    except GuardError:
+        return  # the check of the commit comes next, and reports a bad policy
+
+
+def _check_update(text: str, script: str, command: str = "") -> bool:
     """The text is object ids, an empty line, and lines that each end with a ref."""
     from commit_guard.gate.commits import Update
 
@@ -70,7 +88,4 @@ def _check_update(text: str, script: str, command: str) -> bool:
     if not (objects and updates):
         raise GuardError("the gate's script gave no commits. Run `commit-guard install git` again.")
     refs = [line.rpartition(" ")[2] for line in updates.split("\n")]
-    # The script of version 0.1 leaves this to us where there is no process table.
-    if not command and " " not in updates and "GIT_AUTHOR_DATE" in os.environ:
-        command = "commit"
     return Update(refs, script, command).may_move_to([*dict.fromkeys(objects.split())])

@@ -5,6 +5,7 @@ It checks what the framework is being run on:
   a commit or a merge               the lines that it adds
   a push, --from-ref and --to-ref   each commit, with its message
   --all-files, --files              those files, whole
+  --message                         a commit's message, after it has applied `on_credit`
 """
 
 from __future__ import annotations
@@ -12,9 +13,11 @@ from __future__ import annotations
 import os
 
 from commit_guard.api import trust
-from commit_guard.api.staged import check_staged
+from commit_guard.api.staged import check_message, check_staged
 from commit_guard.checks import run_checks
+from commit_guard.cli import CLEAN
 from commit_guard.cli.output import finish_commit
+from commit_guard.core.errors import GuardError
 from commit_guard.git.run import Git
 
 TYPE_CHECKING = False
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE")
+    parser.add_argument("--message", action="store_true", help="FILE is a commit's message")
 
 
 def shortcut(arguments: list[str]) -> int | None:
@@ -33,7 +37,30 @@ def shortcut(arguments: list[str]) -> int | None:
 
 
 def run(args: Namespace) -> int:
-    return finish_commit(_check(args.files))
+    if not args.message:
+        return finish_commit(_check(args.files))
+    if len(args.files) != 1:
+        raise GuardError("--message needs one file. Run this hook at the stage commit-msg.")
+    return _check_message(args.files[0])
+
+
+def _check_message(path: str) -> int:
+    """The framework is set to show this hook's output, so a pass prints no summary."""
+    from commit_guard.agents.markers import run_by_agent
+    from commit_guard.gate.messages import rewrite_message_file
+    from commit_guard.git.changes import identities
+    from commit_guard.git.message import read_message
+
+    rewrite_message_file(path, trust.on_disk("."))
+    author, committer = identities(Git().run("var", "-l"))
+    outcome = check_message(
+        read_message(path),
+        author=author,
+        committer=committer,
+        by_agent=run_by_agent(),
+        is_merge=path.endswith("MERGE_MSG"),
+    )
+    return finish_commit(outcome) if outcome.reported() else CLEAN
 
 
 def _check(files: list[str]) -> Outcome:
@@ -86,6 +113,7 @@ def _check_push(start: str | None, tip: str, remote: str) -> Outcome:
 
 
 def _check_range(start: str | None, tip: str) -> Outcome:
+    from commit_guard.api.baselined import apply_baseline
     from commit_guard.api.commits import outcome_of_commits, require_whole
     from commit_guard.api.rewriting import add_rewrite_advice
     from commit_guard.git.changes import list_commits
@@ -99,5 +127,6 @@ def _check_range(start: str | None, tip: str) -> Outcome:
     policy = trust.for_proposal(git, start) if start else trust.for_person(".")
     outcome = outcome_of_commits(git, commits, policy)
     outcome.add(run_checks(tag_changes(git, [tip]), policy))
+    apply_baseline(outcome, policy)
     add_rewrite_advice(outcome, git, pushed=None, tip=tip)
     return outcome

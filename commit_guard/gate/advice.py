@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 
 from commit_guard.agents.markers import run_by_agent
-from commit_guard.core.change import COMMIT_MESSAGE
-from commit_guard.core.finding import ATTRIBUTION
+from commit_guard.api.advice import fit_advice
+from commit_guard.checks import run_checks
+from commit_guard.checks.attribution.rewriting import rewrite_credit
+from commit_guard.core.change import COMMIT_MESSAGE, Change
+from commit_guard.core.finding import ATTRIBUTION, Finding
+from commit_guard.core.policy import Policy
+from commit_guard.gate.inheritance import Rewrite
 from commit_guard.gate.loosening import LOOSENING
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.finding import Finding
-    from commit_guard.gate.inheritance import Rewrite
-    from commit_guard.gate.provenance import History
-    from commit_guard.git.run import Git
+from commit_guard.gate.provenance import History
+from commit_guard.git.run import Git
 
 # The file that git keeps while each operation is paused, and how that operation goes on.
 OPERATIONS = (
@@ -27,17 +28,21 @@ OPERATIONS = (
 HEADERS_TO_KEEP = (b"tree ", b"author ", b"committer ", b"encoding ")
 
 
-def commit_advice(rewrite: Rewrite, findings: list[Finding]) -> list[str]:
+def commit_advice(rewrite: Rewrite, findings: list[Finding], policy: Policy) -> list[str]:
+    """The lines to print after the findings, whose own remedies it fits to the index."""
     history, commit, amends = rewrite.history, rewrite.commits[0], bool(rewrite.replaced)
     paused = next((entry for entry in OPERATIONS if history.is_in(entry[0])), None)
     if commit in history.unchecked_picks():
         lines = [
             "The rebase made these commits, and no branch has moved to them.",
-            "Mend the cause, and rebase again. First give up this rebase: git rebase --abort",
+            "Fix the cause, and rebase again. First give up this rebase: git rebase --abort",
         ]
     elif paused or history.command in ("commit", "revert"):
         lines = ["Nothing is lost: your changes are still in your files."]
-        lines += _how_to_commit_again(history.git, findings, commit, amends=amends)
+        if top := history.repository.top:
+            # Git runs its hooks at the top, and tells them where the user is.
+            fit_advice(findings, top, policy, os.path.join(top, os.environ.get("GIT_PREFIX", "")))
+        lines.append(_how_to_commit_again(history.git, findings, commit, policy, amends=amends))
         if paused:
             _, operation, go_on = paused
             lines += _how_to_go_on(history, operation, go_on)
@@ -50,28 +55,32 @@ def commit_advice(rewrite: Rewrite, findings: list[Finding]) -> list[str]:
 
 
 def _how_to_commit_again(
-    git: Git, findings: list[Finding], commit: str, *, amends: bool
-) -> list[str]:
+    git: Git, findings: list[Finding], commit: str, policy: Policy, *, amends: bool
+) -> str:
     in_message = [finding for finding in findings if finding.part == COMMIT_MESSAGE]
-    credits = [finding for finding in in_message if finding.kind == ATTRIBUTION and finding.line]
+    source = commit
+    if any(finding.kind == ATTRIBUTION for finding in in_message):
+        source = _without_credit(git, commit, policy)
+        in_message = _findings_in_message(git, source, policy)
     words = ["git", "commit"]
     if amends:
         words.append("--amend")
     if any(finding.rule == "ai-author" for finding in findings):
         words.append("--reset-author")
-    scope = _scope(git, commit, amends=amends)
-    source = (_without_lines(git, commit, credits) if credits else commit)[:12]
-    is_in_files = any(finding.path or finding.kind == LOOSENING for finding in findings)
-    mend = "Mend and stage them, then" if is_in_files else "Now"
     if not run_by_agent():
-        return [f"{mend} get the message back: {shlex.join([*words, '-c', source, *scope])}"]
-    # An agent has no editor.
-    if len(credits) == len(in_message):
-        return [f"{mend} commit again: {shlex.join([*words, '-C', source, *scope])}"]
-    return [
-        f"{mend} give a mended message on standard input to:"
-        f" {shlex.join([*words, '-F', '-', *scope])}"
-    ]
+        task, words = "get the message back", [*words, "-c", source[:12]]
+    elif in_message:  # an agent has no editor
+        task, words = "give a corrected message on standard input to", [*words, "-F", "-"]
+    else:
+        task, words = "commit again", [*words, "-C", source[:12]]
+    is_in_files = any(finding.path or finding.kind == LOOSENING for finding in findings)
+    opening = "Fix and stage them, then" if is_in_files else "Now"
+    return f"{opening} {task}: {shlex.join([*words, *_scope(git, commit, amends=amends)])}"
+
+
+def _findings_in_message(git: Git, commit: str, policy: Policy) -> list[Finding]:
+    message = git.text("cat-file", "commit", commit).partition("\n\n")[2]
+    return run_checks([Change(message=message, by_agent=run_by_agent())], policy).findings
 
 
 def _scope(git: Git, commit: str, *, amends: bool) -> list[str]:
@@ -87,13 +96,12 @@ def _scope(git: Git, commit: str, *, amends: bool) -> list[str]:
     return ["--", *(f":(top,literal){path}" for path in listing.split("\0") if path)]
 
 
-def _without_lines(git: Git, commit: str, findings: list[Finding]) -> str:
-    """A commit that only lends its author and its message, which lacks these findings' lines."""
+def _without_credit(git: Git, commit: str, policy: Policy) -> str:
+    """A commit that only lends its author, and its message with the credit gone or disclosed."""
     head, _, message = git.run("cat-file", "commit", commit).partition(b"\n\n")
     headers = [line for line in head.split(b"\n") if line.startswith(HEADERS_TO_KEEP)]
-    dropped = {n for it in findings for n in range(it.line or 0, (it.end_line or 0) + 1)}
-    lines = [line for n, line in enumerate(message.split(b"\n"), 1) if n not in dropped]
-    content = b"\n".join([*headers, b"", *lines])
+    rewritten = rewrite_credit(message.decode(errors="surrogateescape"), policy)
+    content = b"\n".join([*headers, b"", rewritten.encode(errors="surrogateescape")])
     return git.ask("hash-object", "-t", "commit", "-w", "--stdin", stdin=content) or commit
 
 

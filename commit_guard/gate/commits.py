@@ -27,7 +27,7 @@ class Update:
         self.command = command
 
     def may_move_to(self, objects: list[str]) -> bool:
-        """The objects are commits, newest first, and annotated tags."""
+        """Whether these commits, newest first, and annotated tags pass the check."""
         repair_hooks(self.repository)
         tags: set[str] = set()
         if any(ref.startswith("refs/tags/") for ref in self.refs):
@@ -55,7 +55,7 @@ class Update:
         if not outcome.findings:
             tell_warnings(self.repository, outcome)
             return True
-        advice = commit_advice(rewrite, outcome.findings)
+        advice = commit_advice(rewrite, outcome.findings, policy)
         refuse(self.repository, "Commit refused by commit-guard.", outcome, advice)
         return False
 
@@ -91,7 +91,7 @@ class Update:
             tell_warnings(self.repository, outcome)
             return True
         advice = [
-            "No tag was made or moved. Mend the message, and tag again.",
+            "No tag was made or moved. Fix the cause, and tag again.",
             f"To get the message back: git cat-file tag {min(tags)[:12]}",
         ]
         refuse(self.repository, "Tag refused by commit-guard.", outcome, advice)

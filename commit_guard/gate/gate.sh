@@ -1,10 +1,11 @@
 # shellcheck shell=sh disable=SC2154,SC2086
 # The git gate of commit-guard, written by `commit-guard install git`. Without this file the
 # hooks do nothing. They source it with git's input on stdin, and with these set:
-#   guard_event   reference-transaction, pre-push or post-checkout
+#   guard_event   the hook's name
 #   guard_common  the repository's common git folder
 #   guard_script  this file, whose age is the gate's age
 #   guard_config  not empty when a hook in git's config is the caller
+#   guard_done    the id of this process, if it has run the gate already
 # Git calls it many times a command, so the cheapest tests come first and Python comes last.
 python=@PYTHON@
 agents_only=@AGENTS_ONLY@
@@ -17,6 +18,7 @@ git_dir=${GIT_DIR:-.git}
 rebase=$git_dir/rebase-merge
 picks=$rebase/commit-guard-picks
 command='' input=''
+case $@SKIP@ in '' | 0 | false) skip='' ;; *) skip=1 ;; esac
 
 say() { printf '%s\n' "$@" >&2; }
 
@@ -31,17 +33,21 @@ run_program() {
 	printf %s "$input" | commit-guard gate "$@"
 }
 
-# Exits unless the program is gone. The first argument is its input.
+# Exits with the verdict. The arguments are the program's input, and its details of the event.
 check() {
 	input=$1
 	shift
-	run_program "$@"
+	if [ -n "$skip" ]; then
+		run_program "$guard_event" "$guard_script" 2>/dev/null # it only logs the skip
+		exit 0
+	fi
+	run_program "$guard_event" "$guard_script" "$@"
 	case $? in
 	0) exit 0 ;;
 	1) exit 1 ;;
-	126 | 127) return 0 ;;
+	126 | 127) say_program_is_gone ;;
+	*) say "commit-guard: the check did not finish, so git was stopped." ;;
 	esac
-	say "commit-guard: the check did not finish, so nothing was let through."
 	[ -n "$agent" ] || say "To go on without it, run the command again with @SKIP@=1."
 	exit 1
 }
@@ -49,7 +55,7 @@ check() {
 say_program_is_gone() {
 	case $guard_script in /* | ?:*) ;; *) guard_script=$PWD/$guard_script ;; esac
 	quoted=$(printf %s "$guard_script" | sed "s/'/'\\\\''/g")
-	say "commit-guard: $1, because the program is not on PATH, nor installed for $python." \
+	say "commit-guard: refused, because the program is not on PATH, nor installed for $python." \
 		"Install it again and run: commit-guard install git@INSTALL_OPTIONS@" \
 		"Or ${agent:+ask the user to }remove the gate: rm '$quoted'"
 }
@@ -65,15 +71,16 @@ holds_the_gate() {
 	case $line in '# >>> commit-guard'*) ;; *) return 1 ;; esac
 }
 
-# Hook files in the work tree may be missing after a checkout, and husky writes over them.
-needs_repair() {
-	if [ "$guard_event" = post-checkout ]; then
-		! holds_the_gate "$(git rev-parse --git-path hooks/reference-transaction)"
-		return
-	fi
-	[ -f "${0%/*}/h" ] && [ -w "${0%/*}" ] || return
-	read_second_line "${0%/*}/post-checkout"
-	case $line in *'/h"') ;; *) return 1 ;; esac
+# Python starts for a message only if a policy file may ask for AI credit to be taken out.
+may_rewrite_credit() {
+	grep -qs -e on_credit -e extends .commit-guard.toml @MACHINE_FOLDER@/config.toml \
+		"${XDG_CONFIG_HOME:-$HOME/.config}/commit-guard/config.toml"
+}
+
+# A newer git installs the check of commits only in its config, which an older one ignores.
+commits_go_unchecked() {
+	[ -z "$guard_config" ] && ! holds_the_gate "${0%/*}/reference-transaction" &&
+		! git hook list reference-transaction >/dev/null 2>&1
 }
 
 # A hook in git's config backs up the hook file, and must not check the same thing twice.
@@ -226,20 +233,28 @@ if [ -f "$guard_common/commit-guard/unlisted" ]; then
 	(CDPATH='' cd -P -- "$guard_common" && pwd >>"$list" && rm commit-guard/unlisted) 2>/dev/null
 fi
 
-if needs_repair; then run_program post-checkout "$guard_script"; fi
-[ "$guard_event" != post-checkout ] || exit 0
-
-case $@SKIP@ in '' | 0 | false) ;; *) exit 0 ;; esac
+[ "$guard_done" != $$ ] || exit 0
 [ -z "$agents_only" ] || [ -n "$agent" ] || exit 0
 
-if [ "$guard_event" = pre-push ]; then
+case $guard_event in
+reference-transaction) ;;
+pre-push)
 	updates=$(LC_ALL=C sed '/^(delete) /d') || exit 1
 	[ -n "$updates" ] || exit 0
 	leave_to_hook_file
-	check "$updates" pre-push "$guard_script"
-	say_program_is_gone "this push was not checked"
+	check "$updates" "$@"
+	;;
+prepare-commit-msg | commit-msg)
+	# A rebase's picks keep their messages. Only an editor can change one after the first hook.
+	[ -z "$skip" ] && { [ -n "$GIT_AUTHOR_DATE" ] || ! [ -d "$rebase" ]; } || exit 0
+	[ "$guard_event:$GIT_EDITOR" != commit-msg:: ] || exit 0
+	may_rewrite_credit || commits_go_unchecked || exit 0
+	leave_to_hook_file
+	run_program "$guard_event" "$guard_script" "$1"
 	exit 0
-fi
+	;;
+*) exit 0 ;;
+esac
 
 updates=$(list_updates) && [ -n "$updates" ] || exit 0
 tips=${updates%% *}
@@ -264,6 +279,4 @@ else
 	)
 fi
 [ -n "$objects" ] || exit 0
-check "$objects$newline$newline$updates" reference-transaction "$guard_script" "$command"
-say_program_is_gone "the commit was refused"
-exit 1
+check "$objects$newline$newline$updates" "$command"

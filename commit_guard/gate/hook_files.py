@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from commit_guard.core.edits import Plan, remove_if_empty, write
 from commit_guard.core.errors import GuardError
 from commit_guard.gate import scripts
 from commit_guard.gate.installed import (
+    ASIDE_SUFFIX,
+    BLOCK_END,
     BLOCK_START,
     FRAMEWORK_SUFFIX,
     HOOK_NAMES,
     hook_slot,
     read_file,
 )
+from commit_guard.gate.scripts import OWN_FIRST_LINE
 
-# The `-` tells a file that we made from a user's hook that holds nothing but its first line.
-OWN_FIRST_LINE = b"#!/bin/sh -\n"
 SHELL_FIRST_LINE = re.compile(rb"#! ?\S*/(env +)?(ba|da)?sh( +-[eux]*)? *\n")
-BLOCK = re.compile(rb"(?ms)^%s.*?^%s\r?\n" % (BLOCK_START, scripts.BLOCK_END.encode()))
+BLOCK = re.compile(rb"(?ms)^%s.*?^%s\r?\n" % (BLOCK_START, BLOCK_END.encode()))
 # Where pre-commit and lefthook move a hook that they find in their place.
 MOVED_SUFFIXES = ("", FRAMEWORK_SUFFIX, ".old")
 
@@ -74,7 +76,7 @@ def _with_block(content: bytes, block: bytes) -> bytes:
 
 
 def _aside_folder(folder: Path) -> Path:
-    return Path(f"{folder.resolve()}{scripts.ASIDE_SUFFIX}")
+    return Path(f"{folder.resolve()}{ASIDE_SUFFIX}")
 
 
 def _free_place_aside(folder: Path, name: str) -> Path:
@@ -92,8 +94,8 @@ def _previous_name(content: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def remove_from_hooks(plan: Plan, folder: Path) -> None:
-    for event in HOOK_NAMES:
+def remove_from_hooks(plan: Plan, folder: Path, events: Sequence[str] = HOOK_NAMES) -> None:
+    for event in events:
         paths = [folder / f"{event}{suffix}" for suffix in MOVED_SUFFIXES]
         # A tool may have moved our file since, and the hook that it runs goes where it is now.
         homes = {_previous_name(read_file(str(path))): path for path in paths}

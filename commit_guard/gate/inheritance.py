@@ -1,30 +1,25 @@
-"""A rewritten commit may keep the findings that its original had. The push check reports them."""
+"""Findings that a rewritten commit inherits from its original. Only the push check reports them."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
 from commit_guard.api.commits import outcome_of_commits
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
+from commit_guard.core.finding import Finding, Outcome
+from commit_guard.core.policy import Policy
 from commit_guard.gate.loosening import LOOSENING, loosened_by, needs_approval
-from commit_guard.git.changes import diff_contents
+from commit_guard.gate.provenance import History
+from commit_guard.git.changes import diff_between
 from commit_guard.git.revisions import commits_between, describe_each
-from commit_guard.git.run import GitError
+from commit_guard.git.run import Git, GitError
 from commit_guard.git.tags import all_tags, tag_changes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from commit_guard.core.finding import Finding, Outcome
-    from commit_guard.core.policy import Policy
-    from commit_guard.gate.provenance import History
-    from commit_guard.git.run import Git
-
-    Identity = tuple[str, str]
+Identity = tuple[str, str]
 
 # These write something of their own, even where history holds its like.
 ORIGINAL_COMMANDS = ("commit", "merge", "revert")
@@ -67,7 +62,7 @@ class Rewrite:
         return _identity(finding) not in inherited
 
     def _is_plain_amend(self) -> bool:
-        """That is the moment to mend a commit. A rewrite of many must not be stranded by one."""
+        """An amend must fix its commit, but one old finding must not stop a rewrite of many."""
         history = self.history
         return history.command == "commit" and not history.is_rebasing() and bool(self.replaced)
 
@@ -96,7 +91,7 @@ def _outcome_of_originals(git: Git, commits: list[str], policy: Policy) -> Outco
     merges = describe_each(git, commits, "--merges", "--parents")
     # A merge can be picked as its difference from one parent, so that counts too.
     differences = (
-        Change(diff_contents(git, merge, "diff-tree", parent, merge, "--"))
+        Change(diff_between(git, parent, merge))
         for merge, *parents in map(str.split, merges)
         for parent in parents
     )

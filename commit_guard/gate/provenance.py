@@ -8,15 +8,11 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Iterable
 
 from commit_guard.gate.installed import read_file
+from commit_guard.git.repository import Repository
 from commit_guard.git.revisions import as_lines, commits_between
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from commit_guard.git.repository import Repository
 
 # From reading the clock to writing the object, signing may wait for a passphrase.
 SECONDS_TO_WRITE = 60

@@ -7,6 +7,7 @@ import sys
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api import trust
 from commit_guard.gate import SKIP_VARIABLE
+from commit_guard.gate.installed import PUSH_EVENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ def policy_for(repository: Repository, commits: list[str]) -> Policy:
     if repository.top and not run_by_agent():
         return trust.for_person(repository.top)
     if commits:
-        return trust.in_commit(repository.git, commits[0], f"commit {commits[0][:12]}")
+        policy = trust.in_commit(repository.git, commits[0], f"commit {commits[0][:12]}")
+        return trust.with_known_values(policy, repository.top)
     return trust.for_agent(repository)
 
 
@@ -37,6 +39,19 @@ def refuse(repository: Repository, headline: str, outcome: Outcome, advice: list
     if not run_by_agent():
         advice = [*advice, f"To go ahead on purpose, run the command again with {SKIP_VARIABLE}=1."]
     _tell(repository, outcome, [headline, ""], advice)
+
+
+def log_skip(repository: Repository, event: str, lines: list[str]) -> None:
+    """Record what went unchecked. The lines are those that the check would have been given."""
+    from commit_guard.report.log import write_entries
+
+    if event == PUSH_EVENT:
+        _, tip, ref, _ = lines[0].rsplit(" ", 3)
+        place = f"push of {tip[:12]} to {ref}"
+    else:
+        place = f"{lines[0][:12]} on {lines[-1].rpartition(' ')[2]}"
+    entry = {"decision": "skip", "rule": SKIP_VARIABLE, "place": place}
+    write_entries("git", repository.top or repository.git_dir, [entry])
 
 
 def _tell(repository: Repository, outcome: Outcome, opening: list[str], advice: list[str]) -> None:

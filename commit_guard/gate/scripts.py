@@ -7,8 +7,17 @@ from functools import partial
 from importlib.resources import files
 
 from commit_guard.agents.markers import agent_markers
+from commit_guard.core.paths import machine_folder
 from commit_guard.gate import SKIP_VARIABLE
-from commit_guard.gate.installed import CHECKOUT_EVENT, COMMIT_EVENT, GLOBAL_START
+from commit_guard.gate.installed import (
+    ASIDE_SUFFIX,
+    BLOCK_END,
+    COMMIT_EVENT,
+    EVENTS,
+    FORWARDING_FOLDER,
+    GLOBAL_START,
+    MESSAGE_EVENTS,
+)
 
 # 127 is what sh reports for a missing program, and the script treats both alike.
 LAUNCHER = """try: from commit_guard.cli import main
@@ -31,7 +40,6 @@ MAY_ADD_COMMITS = (
     " *) false ;; esac"
 )
 
-BLOCK_END = "# <<< commit-guard"
 HEADING = "# >>> commit-guard: does nothing unless `commit-guard install git` was run in this clone"
 CHECK = """\
 if {when}IFS= read -r guard_refs; then
@@ -48,7 +56,7 @@ $guard_refs
 GUARD
 fi
 """
-REPAIR = """\
+NEVER_FAILS = """\
 (
 		{run_script}
 ) </dev/null || :
@@ -59,20 +67,49 @@ LFS = """\
 		printf '%s\\n' "$guard_refs" | git lfs pre-push "$@" || exit 1
 	fi
 """
-# A hook that cannot be edited moves to a twin of its folder. It keeps its name and depth there,
-# and links give it its neighbours, so whatever it works out from $0 still holds.
-ASIDE_SUFFIX = ".before-commit-guard"
+# A hook that was moved aside keeps its name and its depth, and links give it its neighbours, so
+# whatever it works out from $0 still holds.
 PREVIOUS = """\
 guard_hooks=$(CDPATH='' cd -P -- "$(dirname -- "$0")" && pwd)
 for guard_file in "$guard_hooks"/*; do
 	guard_name=${{guard_file##*/}}
 	case $guard_name in
-	pre-push | reference-transaction | post-checkout | *.sample | *.legacy) continue ;;
+	pre-push | reference-transaction | *commit-msg | *.sample | *.legacy) continue ;;
 	esac
 	[ -e "$guard_hooks{suffix}/$guard_name" ] ||
 		ln -s "../${{guard_hooks##*/}}/$guard_name" "$guard_hooks{suffix}/" 2>/dev/null
 done
 [ ! -x "$guard_hooks{suffix}/{name}" ] || exec "$guard_hooks{suffix}/{name}" "$@"
+"""
+# The `-` tells a file that we made from a user's hook that holds nothing but its first line.
+OWN_FIRST_LINE = b"#!/bin/sh -\n"
+FORWARDER_MARK = (
+    "# commit-guard: run the project's own hook, from the folder that its config names."
+)
+# Holds that folder, for the hooks that git starts too often for each to ask git.
+FOLDER_NOTE = "project-folder"
+FREQUENT_HOOKS = (COMMIT_EVENT, "post-index-change")
+FORWARD = """\
+{mark}
+guard_note=${{0%/*}}/{note} guard_noted=''
+[ ! -f "$guard_note" ] || IFS= read -r guard_noted <"$guard_note"
+guard_hooks={known}
+if [ -z "$guard_hooks" ]; then
+	guard_hooks=${{0%/*}}/../../hooks
+	while IFS= read -r guard_value; do
+		case $guard_value in *{own_folder} | .end) ;; *) guard_hooks=$guard_value ;; esac
+	done <<GUARD
+$(git config --type=path --get-all core.hooksPath; echo .end)
+GUARD
+	[ "$guard_hooks" = "$guard_noted" ] || printf '%s\\n' "$guard_hooks" 2>/dev/null >"$guard_note"
+fi
+guard_hook=$guard_hooks/{name}
+{new_work_tree}# The project's hook may hold the gate's lines too.
+[ ! -x "$guard_hook" ] || {{ export guard_done=$$ && exec "$guard_hook" "$@"; }}
+"""
+NEW_WORK_TREE = """\
+# For a new work tree, git takes this hook from the old one.
+case $1 in *[!0]*) ;; *) [ -x "$guard_hook" ] || guard_hook=${0%/*}/../../../$guard_hook ;; esac
 """
 
 
@@ -84,6 +121,7 @@ def gate_script(python: str, *, agents_only: bool, everywhere: bool) -> str:
         "SKIP": SKIP_VARIABLE,
         "LAUNCHER": shlex.quote(LAUNCHER),
         "INSTALL_OPTIONS": install_options(agents_only=agents_only, everywhere=everywhere),
+        "MACHINE_FOLDER": shlex.quote(machine_folder()),
         "PYTHON": shlex.quote(python),
     }.items():
         text = text.replace(f"@{name}@", value)
@@ -99,8 +137,8 @@ def block(event: str, *, alone: bool = False, previous: str | None = None) -> by
     steps = [f"guard_event={event} guard_config=", *FIND_COMMON.split("; ")]
     run_script = "\n\t\t".join([*steps, FIND_LOCAL_SCRIPT, RUN_SCRIPT])
     check = partial(CHECK.format, read_the_rest=READ_THE_REST, run_script=run_script)
-    if event == CHECKOUT_EVENT:
-        text = REPAIR.format(run_script=run_script)
+    if event not in EVENTS:
+        text = NEVER_FAILS.format(run_script=run_script)
     elif event == COMMIT_EVENT:
         text = check(when=f"{IS_PREPARED} && ", unless=f"! {MAY_ADD_COMMITS} || ", lfs="")
     else:
@@ -108,6 +146,20 @@ def block(event: str, *, alone: bool = False, previous: str | None = None) -> by
     if previous:
         text += PREVIOUS.format(suffix=ASIDE_SUFFIX, name=previous)
     return f"{HEADING}\n{text}{BLOCK_END}\n".encode()
+
+
+def forwarder(name: str) -> bytes:
+    """A whole hook file that runs the gate, if this hook is one of its own, then the project's."""
+    gate = block(name, alone=True) if name in (*EVENTS, *MESSAGE_EVENTS) else b""
+    forward = FORWARD.format(
+        mark=FORWARDER_MARK,
+        note=FOLDER_NOTE,
+        known="$guard_noted" if name in FREQUENT_HOOKS else "''",
+        own_folder=FORWARDING_FOLDER,
+        name=name,
+        new_work_tree=NEW_WORK_TREE if name == "post-checkout" else "",
+    )
+    return OWN_FIRST_LINE + gate + forward.encode()
 
 
 def config_command(event: str, global_script: str | None = None) -> str:

@@ -14,25 +14,41 @@ def decode(content: bytes) -> str:
     return content.replace(b"\0", b"").decode("utf-8-sig", "replace")
 
 
+def is_edited() -> bool:
+    """Git sets this variable for its hooks when it opens no editor, and then keeps every line."""
+    return os.environ.get("GIT_EDITOR") != ":"
+
+
 def read_message(path: str) -> str:
     """The text that git will keep from a message file, on the same line numbers."""
     with open(path, "rb") as file:
-        text = decode(file.read())
-    # Git sets this for its hooks when it opened no editor, and then keeps every line.
-    if os.environ.get("GIT_EDITOR") == ":":
-        return text
-    lines = [line.removesuffix("\r") for line in text.split("\n")]
+        lines = decode(file.read()).split("\n")
+    mark, end = _comment_syntax(lines)
+    return "\n".join("" if mark and line.startswith(mark) else line for line in lines[:end])
+
+
+def split_comments(text: str) -> tuple[str, str]:
+    """The text that git will keep from a message file, and the text that it will drop."""
+    lines = text.split("\n")
+    mark, end = _comment_syntax(lines)
+    if not mark:
+        return text, ""
+    kept = [line for line in lines[:end] if not line.startswith(mark)]
+    comments = [line for line in lines[:end] if line.startswith(mark)]
+    return "\n".join(kept), "\n".join(["", *comments, *(lines[end:] or [""])])
+
+
+def _comment_syntax(lines: list[str]) -> tuple[str, int]:
+    """The mark of the lines that git will drop, if any, and the number of lines above the cut."""
+    if not is_edited():
+        return "", len(lines)
     for number, line in enumerate(lines):
-        if line.endswith(SCISSORS) and (mark := line.removesuffix(SCISSORS)):
-            return _without_comments(lines[:number], mark)
+        mark, scissors, rest = line.partition(SCISSORS)
+        if mark and scissors and not rest.strip():
+            return mark, number
     # Git's template ends with a bare comment mark. In other files, a `#` line may well be kept.
-    last = text.rstrip().rpartition("\n")[2]
+    last = "\n".join(lines).rstrip().rpartition("\n")[2]
     if len(last) == 1 and last in COMMENT_MARKS:
-        return _without_comments(lines, last)
-    if any(line.startswith("# Please enter") for line in lines):
-        return _without_comments(lines, "#")
-    return text
-
-
-def _without_comments(lines: list[str], mark: str) -> str:
-    return "\n".join("" if line.startswith(mark) else line for line in lines)
+        return last, len(lines)
+    has_template = any(line.startswith("# Please enter") for line in lines)
+    return "#" if has_template else "", len(lines)

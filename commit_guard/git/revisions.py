@@ -28,8 +28,7 @@ def commits_between(
 def commits_to_push(git: Git, tips: Iterable[str], remote_tips: Iterable[str] = ()) -> list[str]:
     """The commits of `tips` that no remote is known to have, parents first.
 
-    `remote_tips` are what the remote has just said that it holds. Commits that another remote has
-    are published already, and are not the pusher's to mend.
+    `remote_tips` are what a remote has just said that it holds.
     """
     return commits_between(git, tips, remote_tips, "--remotes")
 

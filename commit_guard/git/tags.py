@@ -89,4 +89,5 @@ def _change(headers: dict[str, str], message: str) -> Change:
         message=re.sub(SIGNATURE, "", message),
         message_name=f"message of tag {headers.get('tag', '')}",
         committer=identity + bracket or None,
+        names={f"name of tag {headers.get('tag', '')}": headers.get("tag", "")},
     )

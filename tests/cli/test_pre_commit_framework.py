@@ -72,6 +72,9 @@ def test_commits(hooked):
     assert "ai-co-author" in refusal(hooked, 'git commit -m "x\n\n$TRAILER"')
     hooked.must("git commit -m Mended")
     assert hooked.must("git log --format=%s origin/main..") == "Mended\n"
+    hooked.write(".commit-guard.toml", '[attribution]\non_credit = "disclose"')
+    assert "became a trailer" in hooked.must('git commit --allow-empty -m x -m "$TRAILER" 2>&1')
+    assert hooked.must("git log -1 --format=%b").strip() == "Assisted-by: Claude Opus 4.5"
 
 
 def test_merges(hooked):
@@ -95,7 +98,7 @@ def test_pushes(hooked):
 
 def test_a_first_push_is_checked_from_the_root(hooked):
     build(hooked, f"{LEAK_AND_HIDE}; git init -q --bare ../new.git; git remote add new ../new.git")
-    hooked.must("git remote remove origin; $FRAMEWORK install -t pre-push")
+    hooked.must("git push -q; $FRAMEWORK install -t pre-push")
     assert "1 finding in 4 commits" in refusal(hooked, "git push new main")
 
 

@@ -89,6 +89,21 @@ def test_the_advice_finishes_the_job(gated, case, who):
     assert not re.search("in progress|in the middle|currently", gated.must("git status"))
 
 
+@pytest.mark.parametrize(
+    "state",
+    [
+        'echo "$LEAK" > app.py && git add app.py && echo fixed > app.py',
+        'echo a > app.py && echo "$LEAK" > a.env && git add . && echo a.env > ../.git/info/exclude',
+    ],
+    ids=["only-staged", "ignored"],
+)
+def test_the_advice_fits_the_index(gated, state):
+    options = {"cwd": gated.cwd / "src", **READERS["agent"]}
+    report = assert_refused(gated, f"{state} && git commit -qm Precious", **options)
+    follow(gated, report, "stage your change|untrack it|commit again", **options)
+    assert gated.must("git log -1 --format=%s --name-only").split() == ["Precious", "src/app.py"]
+
+
 def test_a_commit_of_some_paths_is_made_again_of_those(gated):
     gated.must("echo a > README.md && echo b > src/app.py")
     source = gated.cwd / "src"
@@ -100,7 +115,7 @@ def test_a_commit_of_some_paths_is_made_again_of_those(gated):
 def test_an_agent_writes_a_message_that_held_a_secret_anew(gated):
     agent = READERS["agent"]
     report = assert_refused(gated, 'echo a > README.md && git commit -am "Use $TOKEN"', **agent)
-    follow(gated, report, "mended message", stdin="Mended", **agent)
+    follow(gated, report, "corrected message", stdin="Mended", **agent)
     assert gated.must("git log -1 --format=%s") == "Mended\n"
 
 

@@ -31,6 +31,9 @@ pytestmark = pytest.mark.slow
 SCRIPT = ".git/commit-guard/gate.sh"
 HOOK = ".git/hooks/reference-transaction"
 NO_CONFIG_HOOKS = "git config --remove-section hook.commit-guard-commits 2>/dev/null || true"
+NO_MESSAGE_HOOK = (
+    "rm .git/hooks/prepare-commit-msg && git config hook.commit-guard-messages.enabled 0"
+)
 THE_REST = """
 git fetch -q ../theirs main:theirs && git pull -q ../theirs main && git reset -q --hard HEAD~
 git reset -q --hard HEAD@{1} && git checkout -qb other && git tag v1
@@ -64,7 +67,8 @@ def test_the_program_was_removed(gated, python):
     use_python(gated, python)
     hide_program(gated)
     assert_silent(gated, THE_REST)
-    assert "this push was not checked" in gated.must("git push -q origin other 2>&1")
+    assert "the program is not on PATH" in gated.run("git push -q origin other").stderr
+    assert "other" not in gated.must("git ls-remote origin")
     done = gated.run("git commit -qam x")
     assert done.returncode
     assert "Traceback" not in done.stderr
@@ -88,7 +92,7 @@ def test_killing_the_gate_in_mid_check(gated, victim):
     """The real check is held by a policy file that is a pipe."""
     use_python(gated, f'echo $$ $PPID > ../ids; exec "{sys.executable}" "$@"')
     os.mkfifo(gated.cwd / ".commit-guard.toml")
-    gated.must("echo more >> README.md")
+    gated.must(f"echo more >> README.md && {NO_MESSAGE_HOOK}")
     state = "git ls-files --stage && git diff && git reflog && git for-each-ref"
     before = gated.must(state)
     command = [BASH, "-c", "exec git commit -qam x"]

@@ -176,7 +176,7 @@ def test_only_a_person_is_told_how_to_pass(gated):
     assert "commit-guard allow" in told
     told = assert_refused(gated, COMMIT_LEAK, CLAUDECODE="1")
     assert "SKIP" not in told
-    assert "commit-guard allow" not in told
+    assert "needs their approval:\n  commit-guard allow " in told
 
 
 def test_the_variable_lets_a_commit_by_unless_it_says_no(gated):

@@ -24,7 +24,8 @@ def test_each_tag_is_read_once_with_the_tags_inside_it(repo):
         ("message of tag outer", "Outer é\n", "Dev <dev@example.org>"),
         ("message of tag inner", "Inner\n", "Dev <dev@example.org>"),
     ]
-    assert set(messages(repo, *all_tags(git)).values()) == {"Outer é\n", "Inner\n", "File\n"}
+    texts = set(messages(repo, *all_tags(git)).values())
+    assert texts == {"Outer é\n", "Inner\n", "File\n", None}  # the tagged file has no message
     assert messages(repo) == {}
 
 

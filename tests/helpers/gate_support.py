@@ -14,7 +14,7 @@ UNINSTALL = "commit-guard uninstall git"
 SKIP = "COMMIT_GUARD_SKIP=1"
 STAGE_LEAK = 'echo "$LEAK" > deploy.env && git add deploy.env'
 COMMIT_LEAK = f"{STAGE_LEAK} && git commit -qnm Leak"
-# A leak that history holds, because a person let it by.
+# A leak that history holds, because a person skipped the gate.
 OLD_LEAK = f"{STAGE_LEAK} && {SKIP} git commit -qm Old"
 PLUMBING = f'{STAGE_LEAK} && new=$(git commit-tree -p HEAD -m Leak "$(git write-tree)")'
 EDIT_LAST = "GIT_SEQUENCE_EDITOR='sed -i.bak 1s/pick/edit/' git rebase -qi HEAD~"
@@ -30,9 +30,8 @@ git clone -q ../remote.git ../theirs
 """
 ASK = f"""{shlex.quote(sys.executable)} -c '
 import json
-from commit_guard.gate import is_live
 from commit_guard.install.gate import setup
-from commit_guard.gate.installed import Installed
+from commit_guard.gate.installed import Installed, is_live, rewrites_messages
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
 print(json.dumps({{}}))'"""

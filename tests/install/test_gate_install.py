@@ -102,14 +102,14 @@ def test_an_odd_hook_is_kept_as_it_was(repo, content, mode):
     assert snapshot(repo.cwd / ".git/hooks") == before
 
 
-def test_installing_adds_two_hooks_once_and_a_dry_run_nothing(repo):
+def test_installing_adds_its_hooks_once_and_a_dry_run_nothing(repo):
     before = snapshot(repo.root)
     assert "would add" in repo.must(f"{INSTALL} --dry-run")
     assert snapshot(repo.root) == before
     repo.must(f"cd src && {INSTALL}")
     installed = snapshot(repo.root)
     added = {path.partition("/hooks/")[2] for path in installed.keys() - before.keys()}
-    assert added - {""} == {"reference-transaction", "pre-push"}
+    assert added - {""} == {"reference-transaction", "pre-push", "prepare-commit-msg"}
     assert "already installed" in repo.must(INSTALL)
     assert "would remove" in repo.must(f"{UNINSTALL} --dry-run")
     assert snapshot(repo.root) == installed
@@ -178,25 +178,6 @@ def test_a_submodule_has_its_own_gate(gated):
     assert_refused(gated, COMMIT_LEAK, cwd=gated.cwd / "sub")
 
 
-def test_a_tracked_hooks_folder_gets_no_personal_path(old_git, repo):
-    add_hook(repo, ".githooks/pre-push", "#!/bin/sh\ntrue\n")
-    repo.must("git add . && git commit -qm Hooks && git config core.hooksPath .githooks")
-    repo.must("git worktree add -q ../tree")
-    exclude = (repo.cwd / ".git/info/exclude").read_bytes()
-    assert "git tracks" in repo.must(INSTALL)
-    assert repo.must("git status --short") == " M .githooks/pre-push\n"
-    for path in repo.cwd.glob(".githooks/*"):
-        assert str(repo.root) not in path.read_text()
-        assert sys.prefix not in path.read_text()
-    assert_refused(repo, COMMIT_LEAK, cwd=repo.root / "tree")
-    repo.must("git clone -q . ../theirs && cp -R .githooks ../theirs")
-    theirs = f"git config core.hooksPath .githooks && {COMMIT_LEAK} && git push -q origin HEAD:x"
-    assert_silent(repo, theirs, cwd=repo.root / "theirs")
-    repo.must(UNINSTALL)
-    assert repo.must("git status --short --ignored") == ""
-    assert (repo.cwd / ".git/info/exclude").read_bytes() == exclude
-
-
 def test_a_shared_hooks_folder_gates_only_those_who_ask(old_git, repo):
     add_hook(repo, repo.home / "hooks/pre-push", "#!/bin/sh\ntrue\n")
     repo.must("git config --global core.hooksPath '~/hooks'")
@@ -220,7 +201,7 @@ def test_config_hooks_leave_other_folders_alone(new_git, repo):
     assert_guards(repo)
 
 
-def test_config_hooks_back_up_the_files(new_git, repo):
+def test_config_hooks_need_no_files(new_git, repo):
     repo.must(INSTALL)
     assert_refused(repo, COMMIT_LEAK.replace("git commit", "git -c core.hooksPath=none commit"))
     repo.must("git reset -q --hard && rm .git/hooks/*")

@@ -1,6 +1,4 @@
-"""The gate stays on where hooks lie in the work tree, or `install` and `doctor` say why not."""
-
-import re
+"""The gate stays on where hooks lie in the work tree."""
 
 import pytest
 from gate_support import (
@@ -14,8 +12,8 @@ from gate_support import (
     assert_refused,
     assert_silent,
     commit,
+    count_python_starts,
     diagnose,
-    follow,
     is_live,
     need,
 )
@@ -37,27 +35,66 @@ def managed(request, old_git, repo):
     return repo
 
 
-def test_a_new_work_tree_gets_the_gate_and_stays_clean(managed):
-    managed.must(f"{INSTALL} && git worktree add -q ../one && git -C ../one worktree add -q ../two")
+def record_calls(box, folder, *events):
+    for event in events:
+        text = f'#!/bin/sh\necho "{folder}/{event}" >> ~/calls\nexit "${{HOOK_STATUS:-0}}"\n'
+        box.write(f"{folder}/{event}", text).chmod(0o755)
+
+
+def test_new_work_trees_and_git_clean_keep_the_gate(managed):
+    config = (managed.cwd / ".git/config").read_text()
+    managed.must(f"{INSTALL} && git worktree add -q --no-checkout ../one && git clean -qffdx")
+    managed.must("git -C ../one worktree add -q ../two")
+    assert "already installed" in managed.must(INSTALL)
+    assert_guards(managed)
     tree = managed.root / "two"
-    assert managed.must("git status --short", cwd=tree) == ""
+    assert managed.must("git status --short --ignored; git -C ../two status --short") == ""
     assert_refused(managed, COMMIT_LEAK, cwd=tree)
     managed.must(OLD_LEAK, cwd=tree)
     assert_push_refused(managed, "git push origin two", cwd=tree)
-    managed.must(f"git worktree remove ../one && {UNINSTALL}")
-    assert managed.run("grep -rl commit-guard . ../two").stdout == ""
+    assert [line[0] for line in diagnose(managed)] == ["ok"]
+    assert ask(managed, 'is_live(Repository(Git()), command="git clean -fdx && git commit")')
+    managed.must(UNINSTALL)
+    assert (managed.cwd / ".git/config").read_text() == config
+    assert not list(managed.cwd.glob(".git/*commit-guard*"))
 
 
-def test_a_new_work_tree_says_which_tracked_hook_lacks_the_gate(old_git, repo):
-    repo.must(f"{MANAGERS['tracked']} && cp .githooks/pre-commit .githooks/pre-push")
-    repo.must(f"git add . && git commit -qm Hooks && {INSTALL}")
-    told = repo.must("git worktree add -q ../tree 2>&1")
-    repo.cwd = repo.root / "tree"
-    assert "does not check pushes" in told
-    assert repo.must("git status --short") == ""
-    follow(repo, told, "Run there")
-    repo.must(OLD_LEAK)
-    assert_push_refused(repo, "git push origin tree")
+def test_the_projects_hooks_run_from_whichever_folder_it_names(old_git, repo):
+    events = ("pre-commit", "reference-transaction", "pre-push")
+    for folder in (".githooks", "it's new", ".git/hooks"):
+        record_calls(repo, folder, *events)
+    repo.must(f"git config core.hooksPath .githooks && {INSTALL}")
+    for folder, setting in [
+        (".githooks", "core.hooksPath .githooks"),
+        ("it's new", 'core.hooksPath "it\'s new"'),
+        (".git/hooks", "--unset core.hooksPath"),
+    ]:
+        repo.must(f"git config {setting} && : > ~/calls")
+        assert_silent(repo, "git commit -q --allow-empty -m Work && git push -q")
+        calls = set((repo.home / "calls").read_text().splitlines())
+        assert calls == {f"{folder}/{event}" for event in events}
+    assert repo.run("git commit -q --allow-empty -m Work", HOOK_STATUS="1").returncode
+    assert_refused(repo, COMMIT_LEAK)
+    repo.must(INSTALL)
+    assert repo.run("git config core.hooksPath").stdout == ""
+    assert_refused(repo, COMMIT_LEAK)
+
+
+def test_a_moved_clone_keeps_the_gate_and_the_projects_hooks(old_git, repo):
+    repo.cwd = repo.cwd.rename(repo.root / 'odd [x] "y"')
+    record_calls(repo, ".githooks", "pre-commit")
+    repo.must(f"git config core.hooksPath .githooks && {INSTALL} && git worktree add -q ../tree")
+    assert_refused(repo, COMMIT_LEAK, cwd=repo.root / "tree")
+    repo.cwd = repo.cwd.rename(repo.root / "moved")
+    assert_refused(repo, COMMIT_LEAK)
+    assert repo.run("git commit -qm x", COMMIT_GUARD_SKIP="1", HOOK_STATUS="1").returncode
+
+
+def test_a_committed_copy_of_the_gates_lines_checks_nothing_twice(old_git, gated):
+    gated.must(f"cp -R .git/hooks .githooks && git config core.hooksPath .githooks && {INSTALL}")
+    starts = count_python_starts(gated)
+    gated.must(commit("a"))
+    assert starts() == 1
 
 
 @pytest.mark.registry
@@ -74,48 +111,17 @@ def test_a_fresh_clone_is_ready_for_husky(old_git, repo):
     assert_guards(repo)
 
 
-def test_the_hole_of_git_clean_is_told_and_its_fix_closes_it(managed):
-    told = managed.must(INSTALL)
-    [(_, what, fix)] = [line for line in diagnose(managed) if "git clean" in line[1]]
-    assert what in told
-    assert fix in told
-    managed.must(f"{fix.partition(': ')[2]} && git commit -qm Gate && git clean -qfdx")
-    assert_guards(managed)
-    assert "git clean" not in str(diagnose(managed))
-    # The commit before it does not track the file.
-    assert_refused(managed, f"git checkout -qb older HEAD~2 && {COMMIT_LEAK}")
-
-
-def test_a_gate_that_was_cleaned_away_is_not_counted_on(managed):
-    managed.must(INSTALL)
-    live = 'is_live(Repository(Git()), command="{} && git commit")'
-    assert ask(managed, f"[{live.format('make')}, {live.format('git clean -fdx')}]") == [
-        True,
-        False,
-    ]
-    managed.must("git clean -qfdx")
-    assert not is_live(managed)
-    status, _, fix = diagnose(managed)[0]
-    assert (status, fix) == ("broken", INSTALL)
-
-
-def test_doctor_never_switches_a_teams_hooks_off(managed):
-    managed.must(f"{INSTALL} && git worktree add -q --no-checkout ../tree")
-    setting = managed.must("git config core.hooksPath")
-    for folder in (managed.cwd, managed.root / "tree"):
-        assert {fix for status, _, fix in diagnose(managed, cwd=folder) if status == "broken"} == {
-            INSTALL
-        }
-    managed.must(INSTALL, cwd=managed.root / "tree")
-    assert managed.must("git config core.hooksPath") == setting
-    assert_refused(managed, COMMIT_LEAK, cwd=managed.root / "tree")
-
-
 def test_a_hooks_path_that_only_the_main_work_tree_finds(old_git, repo):
-    told = repo.must(f"git config core.hooksPath .git/hooks && {INSTALL}")
-    repo.must(re.search("may not find. To close that: (.*)", told)[1])
-    repo.must("git worktree add -q ../tree")
+    repo.must(f"git config core.hooksPath .git/hooks && {INSTALL} && git worktree add -q ../tree")
     assert_refused(repo, COMMIT_LEAK, cwd=repo.root / "tree")
+
+
+def test_an_older_git_adds_the_hook_that_it_needs(old_git, repo, request):
+    old_path = repo.env["PATH"]
+    request.getfixturevalue("new_git")
+    repo.must(INSTALL)
+    assert not (repo.cwd / ".git/hooks/reference-transaction").exists()
+    assert_refused(repo, COMMIT_LEAK, PATH=old_path)
 
 
 GEMINI = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": ""}

@@ -7,6 +7,7 @@ import shlex
 import time
 from collections.abc import Iterator
 
+from commit_guard.agents import all_agents
 from commit_guard.gate import SKIP_VARIABLE, scripts
 from commit_guard.gate.installed import (
     BLOCK_START,
@@ -19,12 +20,10 @@ from commit_guard.gate.installed import (
     is_skipped,
     second_line_starts,
 )
-from commit_guard.gate.repair import unchecked_events
 from commit_guard.gate.versions import CONFIG_HOOKS, GATE, has
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.install.gate.folders import git_in, why_hooks_are_off, work_trees
-from commit_guard.install.gate.holes import holes
 from commit_guard.install.gate.proof import prove
 
 Line = tuple[str, str, str]
@@ -71,12 +70,16 @@ def _faults(installed: Installed, script: Script, install: str) -> Iterator[Line
     if not script.python:
         yield "broken", f"{script.path} is damaged", install
     elif not script.finds_program(git.env):
-        yield "broken", f"the gate refuses every commit: {script.python} is missing", install
+        yield (
+            "broken",
+            f"the gate refuses every commit and push: {script.python} is missing",
+            install,
+        )
     if os.path.getmtime(script.path) > time.time() + 60:
         yield "broken", f"{script.path} is dated in the future, so new commits look old", install
     if is_skipped(git.env):
         yield "broken", f"{SKIP_VARIABLE} is set, so nothing is checked", f"unset {SKIP_VARIABLE}"
-    for event in unchecked_events(installed.repository):
+    for event in installed.unchecked_events():
         cause, fix = _why_not_run(installed, event, install)
         yield "broken", f"the gate does not check {CHECKED[event]}: {cause}", fix
 
@@ -119,15 +122,25 @@ def _gaps(installed: Installed, script: Script, install: str, everywhere: bool) 
     if script.python and script.text != current:
         yield "advice", f"{script.path} was edited, or is from another version", install
     for tree in work_trees(repository)[1:]:
-        for event in unchecked_events(tree):
+        for event in Installed(tree).unchecked_events():
             cause, fix = _why_not_run(Installed(tree), event, install)
             yield "broken", f"the gate does not check {CHECKED[event]} in {tree.top}: {cause}", fix
-    for what, fix in holes(installed):
+    for what, fix in holes(repository.git):
         yield "note", what, fix
     for folder in _submodules(repository):
         fix = f"{install} --under {shlex.quote(folder)}"
         if Installed(Repository(git_in(folder, repository.git))).script_for(COMMIT_EVENT) is None:
             yield "advice", f"the submodule {folder} has no gate", fix
+
+
+def holes(git: Git) -> Iterator[tuple[str, str]]:
+    """Each way in which a sound gate can be left out, with its fix."""
+    if has(git, CONFIG_HOOKS):
+        return
+    for agent in all_agents():
+        if "core.hooksPath" in agent.command_environment().values() and agent.is_found():
+            what = f"{agent.title} turns hook files off, so only its own hook checks its commits"
+            yield what, "upgrade to git 2.54, and install again"
 
 
 def _submodules(repository: Repository) -> list[str]:

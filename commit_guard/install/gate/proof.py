@@ -8,7 +8,7 @@ from pathlib import Path
 
 from commit_guard.core.edits import write
 from commit_guard.gate import SKIP_VARIABLE
-from commit_guard.gate.hook_files import BLOCK, OWN_FIRST_LINE
+from commit_guard.gate.hook_files import BLOCK
 from commit_guard.gate.installed import (
     CONFIG_NAMES,
     EVENTS,
@@ -17,6 +17,7 @@ from commit_guard.gate.installed import (
     read_file,
     script_in,
 )
+from commit_guard.gate.scripts import OWN_FIRST_LINE
 from commit_guard.git.run import Git, GitError
 from commit_guard.install.made_up_leak import LEAK_FILE, plant_leak, scratch_repository
 

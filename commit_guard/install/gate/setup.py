@@ -13,7 +13,6 @@ from commit_guard.gate import scripts
 from commit_guard.gate.installed import (
     CONFIG_NAMES,
     ConfigHooks,
-    Installed,
     Script,
     global_script_path,
     local_script_path,
@@ -24,9 +23,12 @@ from commit_guard.git.run import Git, GitError
 from commit_guard.install.agents.machine import require_importable
 from commit_guard.install.gate import clones, template
 from commit_guard.install.gate.clones import Batch
-from commit_guard.install.gate.diagnosis import diagnose
-from commit_guard.install.gate.folders import add_hook_files, remove_hook_files
-from commit_guard.install.gate.holes import holes
+from commit_guard.install.gate.diagnosis import diagnose, holes
+from commit_guard.install.gate.folders import (
+    add_files_for_older_git,
+    add_hook_files,
+    remove_hook_files,
+)
 from commit_guard.install.gate.script_file import add_script, remove_script
 
 __all__ = ["diagnose", "install", "uninstall"]
@@ -87,14 +89,16 @@ def _clones_under(folder: str | None) -> list[str]:
 
 def _install_in(repository: Repository, *, agents_only: bool, dry_run: bool) -> list[str]:
     plan, git = Plan(SUBJECT), repository.git
-    has_config_hooks = has(git, CONFIG_HOOKS)
     text = scripts.gate_script(sys.executable, agents_only=agents_only, everywhere=False)
     _add_script(plan, local_script_path(repository), text, agents_only=agents_only)
-    add_hook_files(plan, repository, has_config_hooks=has_config_hooks)
-    if has_config_hooks:
+    if has(git, CONFIG_HOOKS):
         _add_config(plan, git, "--local", None)
-    for what, fix in holes(Installed(repository)) if plan.lines else ():
-        plan.add(f"note: {what}. To close that: {fix}")
+        add_files_for_older_git(plan, repository)
+    else:
+        add_hook_files(plan, repository)
+    if plan.lines:
+        for what, fix in holes(git):
+            plan.add(f"note: {what}. To close that: {fix}")
     return plan.carry_out(dry_run=dry_run)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from commit_guard.core.edits import Plan, write
 from commit_guard.core.errors import GuardError
 from commit_guard.gate.hook_files import add_to_hook, remove_from_hooks
-from commit_guard.gate.installed import EVENTS, global_script_path, read_file, script_in
+from commit_guard.gate.installed import INSTALLED_EVENTS, global_script_path, read_file, script_in
 from commit_guard.git.run import Git
 from commit_guard.install.gate.clones import list_path
 from commit_guard.install.gate.folders import add_to_shared_folder, remove_from_folder
@@ -43,7 +43,7 @@ def add_to_template(plan: Plan, git: Git, script_text: str) -> None:
             lambda: list_path().parent.mkdir(parents=True, exist_ok=True),
             lambda: write(unlisted, content),
         )
-    for event in EVENTS:
+    for event in INSTALLED_EVENTS:
         add_to_hook(plan, template / "hooks", event)
     if shared := _shared_hooks(git):
         add_to_shared_folder(plan, shared, str(script))
