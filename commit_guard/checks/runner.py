@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from importlib import import_module
 
+from commit_guard.checks.check import Check
 from commit_guard.core.change import DELETED, Hunk
 from commit_guard.core.finding import ALLOW_COMMENT, KNOWN_SECRET, Outcome
 from commit_guard.core.found_values import FoundValues
@@ -13,7 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-    from commit_guard.checks.check import Check
     from commit_guard.core.change import Change
     from commit_guard.core.finding import Finding
     from commit_guard.core.policy import Policy
@@ -38,6 +38,8 @@ class Runner:
 
             checks += checks_of_machine(policy.machine, classes)
         self.checks = [check for check in checks if check.is_on()]
+        self._of_files = _that_define("check_file", self.checks)
+        self._of_hunks = _that_define("check_hunk", self.checks)
 
     def run(self, changes: Iterable[Change]) -> Outcome:
         found: list[Found] = []
@@ -76,17 +78,17 @@ class Runner:
         counted_to = 0  # the hunks of a large file overlap
         for item in contents:
             if isinstance(item, Hunk):
-                for lines in item.added:
-                    outcome.lines += max(0, lines.stop - max(lines.start, counted_to))
-                    counted_to = lines.stop
-                for check in self.checks:
+                if item.added:
+                    outcome.lines += sum(map(len, item.added)) - _repeated(item, counted_to)
+                    counted_to = item.added[-1].stop
+                for check in self._of_hunks:
                     for finding in check.check_hunk(item):
                         yield check, finding
             else:
                 counted_to = 0
                 if item.status != DELETED:
                     outcome.files += 1
-                for check in self.checks:
+                for check in self._of_files:
                     for finding in check.check_file(item):
                         yield check, finding
 
@@ -118,6 +120,17 @@ class Runner:
         if finding.allowed_by:
             return self.outcome.allowed
         return self.outcome.warnings if check.warns_of(finding.rule) else self.outcome.findings
+
+
+def _that_define(step: str, checks: list[Check]) -> list[Check]:
+    return [check for check in checks if getattr(type(check), step) is not getattr(Check, step)]
+
+
+def _repeated(hunk: Hunk, counted_to: int) -> int:
+    """How many of its added lines the piece before it had too."""
+    if not counted_to:
+        return 0
+    return sum(len(range(lines.start, min(lines.stop, counted_to))) for lines in hunk.added)
 
 
 def _file_order(found: Found) -> tuple[bool, str]:

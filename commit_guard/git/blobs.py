@@ -56,22 +56,20 @@ class Blobs:
             content = self._kept.pop(name)
             self._kept_bytes -= len(content)
         else:
-            batch = self._batch_with(name)
+            if name in self._unread:
+                self._unread.remove(name)
+                batch = self._ahead
+            else:
+                batch = self._again
+                batch.ask([name])
             size = batch.next_size()
             if size > HUNK_BYTES:
-                return batch.blocks(size)
-            content = b"".join(batch.blocks(size))
+                return batch.stream.blocks(size)
+            content = batch.stream.take(size)
         if self._uses_left[name] and self._kept_bytes < MOST_KEPT_BYTES:
             self._kept[name] = content
             self._kept_bytes += len(content)
         return content
-
-    def _batch_with(self, name: str) -> _Batch:
-        if name in self._unread:
-            self._unread.remove(name)
-            return self._ahead
-        self._again.ask([name])
-        return self._again
 
     def blocks(self, name: str) -> Iterator[bytes]:
         """Any object, from a process of its own, so that no other reading is disturbed."""
@@ -89,26 +87,24 @@ class _Batch:
         self._git = git
         self._option = option
         self._process: Process | None = None
-        self._stream = Stream(iter(()))
+        self.stream = Stream(iter(()))
 
     def ask(self, names: Iterable[str]) -> None:
         if self._process is None:
             self._process = self._git.start(*READ_SETTINGS, "cat-file", self._option, stdin=None)
-            self._stream = Stream(self._process.chunks())
+            self.stream = Stream(self._process.chunks())
         self._process.send("".join(f"{name}\n" for name in names).encode())
 
     def next_size(self) -> int:
-        name, _, size = self._stream.read_to(b"\n").decode().rpartition(" ")
-        if not size.isdecimal():
+        # An empty line is the end of the object before.
+        header = self.stream.read_to(b"\n") or self.stream.read_to(b"\n")
+        name, _, size = header.rpartition(b" ")
+        if not size.isdigit():
             raise GitError(
-                f"git lacks the object {name}. Either the repository is damaged,"
+                f"git lacks the object {name.decode()}. Either the repository is damaged,"
                 " or it is a partial clone and only its promisor remote has it."
             )
         return int(size)
-
-    def blocks(self, size: int) -> Iterator[bytes]:
-        yield from self._stream.blocks(size)
-        self._stream.read_to(b"\n")
 
     def stop(self) -> None:
         if self._process:

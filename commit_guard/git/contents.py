@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from commit_guard.core.change import Hunk
     from commit_guard.git.lfs import LfsStore
     from commit_guard.git.listing import ListedFile
+    from commit_guard.git.old_lines import Content
     from commit_guard.git.run import Git
 
 LFS_POINTER_STARTS = (b"version https://git-lfs.", b"version https://hawser.")
@@ -84,20 +85,18 @@ class ContentReader:
         file.has_new_content = bool(listed.ids_to_read())
         return file
 
-    def _content(self, name: str, file: StoredFile | None = None) -> Iterable[bytes]:
+    def _content(self, name: str, file: StoredFile | None = None) -> Content:
         """The object, or what it points to in Git LFS. `file` is told where that is."""
         content = self.blobs.read(name)
-        if not isinstance(content, bytes):
+        if not (isinstance(content, bytes) and content.startswith(LFS_POINTER_STARTS)):
             return content
-        if not content.startswith(LFS_POINTER_STARTS):
-            return [content]
         from commit_guard.git.lfs import LfsStore
 
         self._lfs_store = self._lfs_store or LfsStore(self.blobs.git)
         location, why_absent = self._lfs_store.find(content)
         if file:
             file.lfs_object, file.why_unread = location, why_absent
-        return blocks_of_file(location) if location else [content]
+        return blocks_of_file(location) if location else content
 
 
 def contents_of(git: Git, files: Sequence[ListedFile]) -> Iterator[File | Hunk]:

@@ -6,14 +6,15 @@ has it. So a line that only moves is not added: it publishes nothing new.
 
 from __future__ import annotations
 
+from commit_guard.core.change import Hunk
 from commit_guard.core.hunks import hunks_without_added, pieces, whole_hunks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Iterable
 
-    from commit_guard.core.change import Hunk
-
+    # A file of one piece, or the blocks of any file.
+    Content = bytes | Iterable[bytes]
     Span = tuple[int, int]
 
 # Further lines of a large file's old versions are forgotten, and so count as added.
@@ -23,66 +24,75 @@ _STEPS = (2048, 256, 32)
 # After an edit, the texts are taken to go on alike if they share this many bytes.
 _PROBE_BYTES = 64
 _SHORTEST_EDIT = 256
+_LONG_LINE_BYTES = 256
+_UNTOUCHED = b"\1" * 10  # the flags of so many old lines in a row
 
 
 class OldLines:
     """The older versions of one file."""
 
     def __init__(self) -> None:
-        self._text = b""  # the usual case: one version, of one piece
-        self._hashes: set[int] = set()
+        self._text = b""  # the first version, unless it is large
+        self._hashes: set[int] = set()  # of the lines of all others
 
-    def add(self, blocks: Iterable[bytes]) -> None:
-        for text, _ in pieces(blocks):
-            if not (self._text or self._hashes):
-                self._text = text
-                continue
-            for each in (self._text, text):
-                if each and len(self._hashes) < MOST_OLD_LINES:
-                    self._hashes.update(map(hash, each.split(b"\n")))
-            self._text = b""
+    def add(self, content: Content) -> None:
+        if isinstance(content, bytes) and not self._text:
+            self._text = content
+            return
+        for text, _ in pieces(_blocks(content)):
+            if len(self._hashes) < MOST_OLD_LINES:
+                self._hashes.update(map(hash, text.split(b"\n")))
 
-    def hunks_of(self, path: str, blocks: Iterable[bytes]) -> Iterator[Hunk]:
+    def hunks_of(self, path: str, content: Content) -> Iterable[Hunk]:
         """Every piece of the new version, whether or not it has added lines."""
         if not (self._text or self._hashes):
-            return whole_hunks(path, blocks)
-        return (self._compared(hunk) for hunk in hunks_without_added(path, blocks))
+            return whole_hunks(path, _blocks(content))
+        if isinstance(content, bytes):
+            return [self._compared(Hunk(path, 1, content, []))]
+        return map(self._compared, hunks_without_added(path, content))
 
     def _compared(self, hunk: Hunk) -> Hunk:
-        if self._hashes:
-            whole = [(0, len(hunk.text))]
-            _mark_added(hunk, whole, lambda lines: map(self._hashes.__contains__, map(hash, lines)))
-            return hunk
         old, new = self._text, hunk.text
         old_edits, new_edits = _edits(old, new)
         hunk.replaced = b"".join([old[start:end] for start, end in _whole_lines(old, old_edits)])
-        is_replaced = set(hunk.replaced.removesuffix(b"\n").split(b"\n")).__contains__
-        _mark_added(hunk, _whole_lines(new, new_edits), lambda lines: map(is_replaced, lines))
-        # Most of a long line may be as it was.
-        hunk.new_spans = min(hunk.new_spans or [], new_edits, key=_total_size)
+        replaced_lines = hunk.replaced.removesuffix(b"\n").split(b"\n")
+        _mark_added(hunk, _whole_lines(new, new_edits), set(replaced_lines), self._hashes)
+        if len(hunk.replaced) > _LONG_LINE_BYTES * len(replaced_lines):
+            # Most of so long a line may be as it was.
+            hunk.new_spans = min(hunk.new_spans or [], new_edits, key=_total_size)
         return hunk
 
 
-def _mark_added(
-    hunk: Hunk, stretches: list[Span], are_old: Callable[[list[bytes]], Iterable[bool]]
-) -> None:
+def _blocks(content: Content) -> Iterable[bytes]:
+    return [content] if isinstance(content, bytes) else content
+
+
+def _mark_added(hunk: Hunk, stretches: list[Span], old: set[bytes], hashes: set[int]) -> None:
     """Each of `stretches` is whole lines, of which some may be added."""
     text, number, counted_to = hunk.text, hunk.line, 0
-    hunk.new_spans = spans = []
-    for stretch_start, stretch_end in stretches:
-        number += text.count(b"\n", counted_to, stretch_start)
-        counted_to = end = stretch_start
-        lines = text[stretch_start:stretch_end].split(b"\n")
-        if not lines[-1]:
-            lines.pop()
-        flags = bytes(are_old(lines)) + b"\1"
-        last = 0
-        while (first := flags.find(0, last)) >= 0:
-            start = end + sum(map(len, lines[last:first])) + first - last
-            last = flags.find(1, first)
-            end = start + sum(map(len, lines[first:last])) + last - first
-            hunk.added.append(range(number + first, number + last))
-            spans.append((start, end))
+    hunk.new_spans = []
+    for start, end in stretches:
+        lines = text[start:end].removesuffix(b"\n").split(b"\n")
+        are_old: Iterable[bool] = map(old.__contains__, lines)
+        if hashes:
+            are_old = map(max, are_old, map(hashes.__contains__, map(hash, lines)))
+        flags = bytes(are_old) + _UNTOUCHED
+        first = flags.find(0)
+        if first < 0:
+            continue
+        number += text.count(b"\n", counted_to, start)
+        counted_to = place = start
+        done = 0
+        while first >= 0:
+            # Edits that are near each other make one span.
+            last = flags.find(_UNTOUCHED, first)
+            span_start = place + sum(map(len, lines[done:first])) + first - done
+            place = span_start + sum(map(len, lines[first:last])) + last - first
+            hunk.new_spans.append((span_start, place))
+            while 0 <= first < last:
+                done = flags.find(1, first)
+                hunk.added.append(range(number + first, number + done))
+                first = flags.find(0, done)
 
 
 def _total_size(spans: list[Span]) -> int:

@@ -32,6 +32,14 @@ class Stream:
         last, self.at = self.buffer[self.at : end], end + 1
         return b"".join([*parts, last]) if parts else last
 
+    def take(self, size: int) -> bytes:
+        """The next `size` bytes, at once."""
+        start, end = self.at, self.at + size
+        if end > len(self.buffer):
+            return b"".join(self.blocks(size))
+        self.at = end
+        return self.buffer[start:end]
+
     def blocks(self, size: int) -> Iterator[bytes]:
         """The next `size` bytes."""
         while size:

@@ -272,8 +272,8 @@ def test_every_new_line_is_added_among_lines_that_repeat():
 
 def compared(before, after):
     old_lines = OldLines()
-    old_lines.add([before])
-    (hunk,) = old_lines.hunks_of("f", [after])
+    old_lines.add(before)
+    (hunk,) = old_lines.hunks_of("f", after)
     return hunk
 
 

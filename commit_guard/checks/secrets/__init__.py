@@ -103,7 +103,7 @@ class Secrets(Check):
         return findings
 
     def check_hunk(self, hunk: Hunk) -> Iterator[Finding]:
-        if self._file and self._in_archive is None:
+        if self._file and self._in_archive is None and archives.may_be_archive(hunk.text):
             yield from self._check_if_archive(self._file, hunk)
         self._is_first_hunk = False
         if self._in_archive is None:

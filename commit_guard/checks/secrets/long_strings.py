@@ -18,11 +18,11 @@ def long_strings(text: Text, windows: list[tuple[int, int]] | None = None) -> li
     """
     if windows is None:
         return _long_strings(text.data)
-    return [
-        (offset + start, offset + end)
-        for offset, window_end in windows
-        for start, end in _long_strings(text.data[offset:window_end])
-    ]
+    spans = []
+    for offset, window_end in windows:
+        if strings := _long_strings(text.data[offset:window_end]):
+            spans += [(offset + start, offset + end) for start, end in strings]
+    return spans
 
 
 def _long_strings(data: bytes) -> list[tuple[int, int]]:

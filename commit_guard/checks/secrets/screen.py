@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from functools import cached_property
+from operator import itemgetter
 
 from commit_guard.checks.secrets.engine import FAR_KEYWORDS
 from commit_guard.checks.secrets.long_strings import runs
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 # How far from its value a keyword may stand, unless it is one of FAR_KEYWORDS.
-REACH_BEFORE, REACH_AFTER = 600, 400
+REACH_BEFORE, REACH_AFTER = 600, 420
 _LONGEST_KEYWORD = 100
 
 SHORTEST_TEXT = 8
@@ -80,15 +81,15 @@ class Screen:
     def _clears_edit(self, text: Text, added: list[Span]) -> bool:
         """Only the keywords near an edit call their finders, which still see the whole file."""
         wanted = [(start - REACH_BEFORE, end + REACH_AFTER) for start, end in added]
-        for start, end in self._find_far_keywords(text.lower):
-            wanted.append((start, end + _LONGEST_KEYWORD))  # another may overlap it
-        ends = [end for _, end in added]
+        if far := self._find_far_keywords(text.lower):
+            # Another keyword may overlap each.
+            wanted = sorted(wanted + [(start, end + _LONGEST_KEYWORD) for start, end in far])
 
         def is_added(start: int, end: int) -> bool:
-            next_added = bisect_left(ends, start)
+            next_added = bisect_left(added, start, key=itemgetter(1))
             return next_added < len(added) and added[next_added][0] <= end
 
-        return not self._engine.may_find(text, _joined(sorted(wanted)), is_added)
+        return not self._engine.may_find(text, _joined(wanted), is_added)
 
     @cached_property
     def _find_far_keywords(self) -> Callable[[bytes], list[Span]]:

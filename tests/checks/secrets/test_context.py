@@ -26,9 +26,10 @@ TABLES = {
 
 
 def edited(path, old, new):
+    old, new = (text if len(text) <= hunks.HUNK_BYTES else [text] for text in (old, new))
     old_lines = OldLines()
-    old_lines.add([old])
-    return list(old_lines.hunks_of(path, [new]))
+    old_lines.add(old)
+    return list(old_lines.hunks_of(path, new))
 
 
 def verdict(findings):

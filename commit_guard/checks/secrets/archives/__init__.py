@@ -29,6 +29,11 @@ _ZIP_END, _ZIP_ENTRY = b"PK\x05\x06\0\0\0\0", b"PK\x01\x02"
 _ZIP_END_BYTES, _LONGEST_ZIP_COMMENT = 22, 1 << 16
 
 
+def may_be_archive(text: bytes) -> bool:
+    """A quick test that turns nearly all text away."""
+    return b"\0" in text or not text[:64].isascii()
+
+
 def starts_archive(path: str, text: bytes) -> bool:
     return bool(format_of(path, text) or payload_start(text))
 
@@ -73,8 +78,6 @@ def payload_start(text: bytes) -> int | None:
 
 def ends_as_zip(text: bytes) -> bool:
     """A zip file is found from its end, so a program or an image may stand in front of it."""
-    if b"\0" not in text:  # the quickest way to turn text away
-        return False
     end = text.rfind(_ZIP_END, max(0, len(text) - _ZIP_END_BYTES - _LONGEST_ZIP_COMMENT))
     if end < 0:
         return False
