@@ -9,7 +9,7 @@ from support import Sandbox
 @pytest.fixture(scope="session")
 def gated_original(tmp_path_factory):
     original = Sandbox(tmp_path_factory.mktemp("gated")).new_repository()
-    original.must(f"rm .git/hooks/* ../remote.git/hooks/* && {INSTALL}")
+    original.must(INSTALL)
     return original.root
 
 
