@@ -22,6 +22,7 @@ from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
 from commit_guard.cli import CLEAN
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import ALLOW_FOLDER, folder_around
+from commit_guard.gate.approvals import approve_allowed
 from commit_guard.report.text import inert, not_secret_advice
 
 # The argument is not repeated, in case it is the secret itself.
@@ -52,6 +53,7 @@ def run(args: Namespace) -> int:
     else:
         entries = _entries(top, args.targets, args.reason)
         verb = "Staged" if allow_list.allow(top, entries) else "Wrote"
+        approve_allowed(top, [entry.fingerprint for entry in entries])
         for entry in entries:
             print(f"Allowed. {verb} {ALLOW_FOLDER}/{entry.fingerprint}")
     return CLEAN
