@@ -14,6 +14,7 @@ from commit_guard.api.scanning import outcome_of_files
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
 from commit_guard.core.finding import BASELINE, FILE, SECRET, Finding
+from commit_guard.core.found_values import STARS
 from commit_guard.core.policy import Policy
 from commit_guard.git.base import stored_contents
 from commit_guard.git.run import Git, GitError
@@ -32,7 +33,8 @@ def fit_advice(findings: Sequence[Finding], top: str, policy: Policy, cwd: str =
     The commands are for a reader whose current folder is `cwd`.
     """
     in_files = [f for f in findings if f.path and f.kind in (SECRET, FILE)]
-    paths = list(dict.fromkeys(finding.path or "" for finding in in_files))[:MOST_FILES]
+    named = dict.fromkeys(finding.path or "" for finding in in_files)
+    paths = [path for path in named if STARS not in path][:MOST_FILES]  # no command can name those
     if not paths:
         return
     try:
@@ -60,16 +62,17 @@ class _State:
         is_staged = path in self._staged
         unstage = self._command("rm", "--cached", "--force", path=path)
         stage = self._command("add", path=path)
+        about = finding.remedy if finding.variables else finding.revocation
         if path in self._ignored and is_staged:
             task = "Git tracks this file although it is ignored. Untrack it, and keep it on disk:"
-            lines = [finding.revocation, task, unstage]
+            lines = [about, task, unstage]
         elif path in self._ignored:
-            lines = [finding.revocation, "This file is ignored. Leave it out: do not force it in."]
+            lines = [about, "This file is ignored. Leave it out: do not force it in."]
         elif _identity(finding) in self._only_staged:
             lines = ["Only the staged copy still has it. Stage your change:", stage]
         elif is_staged and _belongs_outside_git(finding):
             task = f"Keep {path} out of git. Add it to .gitignore, and untrack it:"
-            lines = [finding.revocation, task, unstage]
+            lines = [about, task, unstage]
         elif is_staged:
             lines = [finding.remedy, "If you edit the file, stage it again:", stage]
         else:

@@ -1,7 +1,8 @@
-"""Record today's findings as known, so that an audit and a scan report only what comes later.
+"""Record today's findings as known, so that `check --all` and `scan` report only later ones.
 
-They go into .commit-guard/baseline, which holds no secret and lets no new commit by.
-Revoke the real secrets first: `commit-guard check --all` lists them.
+They go into .commit-guard/baseline, which holds no secret and allows no new commit. Your notes in
+it are kept, and conflict markers are removed. A secret that was never pushed is not recorded.
+`commit-guard audit` still lists the secrets to revoke.
 
 examples:
   commit-guard baseline
@@ -15,7 +16,10 @@ from argparse import ArgumentParser, Namespace
 from commit_guard.api.baseline import write_baseline
 from commit_guard.cli import CLEAN
 from commit_guard.cli.check import progress_bar
+from commit_guard.core.finding import SECRET
 from commit_guard.core.policy import KNOWN_FINDINGS_FILE
+from commit_guard.report.audit import tally
+from commit_guard.report.commands import our_command
 from commit_guard.report.text import count
 
 
@@ -25,18 +29,23 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     recorded = write_baseline(dry_run=args.dry_run, use_workers=True, progress=progress_bar)
-    if not (recorded.in_history or recorded.in_files):
-        print("There is no finding to record.")
-        return CLEAN
-    in_history = count(len(recorded.in_history), "finding")
-    found = f"{in_history} in history and {len(recorded.in_files):,} in today's files"
-    if args.dry_run:
-        print(f"Would record {found}.")
+    findings = recorded.in_history + recorded.in_files
+    if findings:
+        verb = "Would record" if args.dry_run else "Recorded"
+        in_history = count(len(recorded.in_history), "finding")
+        print(f"{verb} {in_history} in history and {len(recorded.in_files):,} in today's files.")
+        print(f"They are {tally(findings)}.")
+    elif recorded.changes_file:
+        print(f"{'Would repair' if args.dry_run else 'Repaired'} the baseline. Nothing is new.")
     else:
-        print(f"Recorded {found}. Staged {KNOWN_FINDINGS_FILE}: review it, and commit it.")
+        print("There is no finding to record.")
+    if recorded.changes_file and not args.dry_run:
+        print(f"Staged {KNOWN_FINDINGS_FILE}: review it, and commit it.")
+    if any(finding.kind == SECRET for finding in findings):
+        print(f"`{our_command()} audit` lists the secrets to revoke.")
     if recorded.unpushed:
         print(
-            f"No remote has the commits of {len(recorded.unpushed):,} of them. Rather than push"
-            " those, delete their lines and run `commit-guard fix`."
+            f"No remote has {tally(recorded.unpushed)}, which the baseline leaves out. Before you"
+            f" push, take any secret out of the files, commit, and run `{our_command()} fix`."
         )
     return CLEAN
