@@ -185,4 +185,5 @@ def without_entries(lines: Iterable[str], secrets: Collection[Finding]) -> list[
 def _entries(findings: Iterable[Finding], *, whole_files: bool) -> Iterable[str]:
     for finding in findings:
         for name, rule in keys_of(finding, whole_files=whole_files)[:1]:
-            yield f"{name}  {inert(finding.place)}  {rule}"
+            place = " ".join(inert(finding.place).split())  # two spaces end it
+            yield f"{name}  {place}  {rule}"

@@ -75,7 +75,7 @@ def test_notes_survive_and_a_conflict_is_repaired(inside):
         ("ab12  a.env:1  jwt # revoked  by Pat", "a.env:1"),
         ("ab12  a.env:1  jwt\t#SEC-12", "a.env:1"),
         ("  ab12 a.env:1 jwt # retyped", "a.env:1"),
-        ("ab12  my  notes #2.txt:1  jwt  ", "my  notes #2.txt:1"),
+        ("ab12  my notes #2.txt:1  jwt  ", "my notes #2.txt:1"),
         ("ab12  commit message, line 3  jwt# old", "commit message, line 3"),
     ],
 )
