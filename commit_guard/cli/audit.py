@@ -15,7 +15,6 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
 from commit_guard.agents.markers import run_by_agent
@@ -47,12 +46,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if bool(args.revoked) != bool(args.reason.strip()):
         raise GuardError("give --revoked and --reason together.")
-    result = audit(
-        args.paths or ".",
-        config=args.config,
-        use_workers=True,
-        progress=lambda label: partial(progress_bar, label=label),
-    )
+    result = audit(args.paths or ".", config=args.config, use_workers=True, progress=progress_bar)
     for path, cause in result.errors.items():
         print(inert(f"commit-guard: {path} was not audited: {cause}"), file=sys.stderr)
     if args.revoked:

@@ -93,13 +93,13 @@ def _check_history(args: Namespace) -> int:
     return finish(outcome, args.format)
 
 
-def progress_bar(total: int, label: str = "") -> Callable[[int], object]:
+def progress_bar(total: int, label: str = "Commits") -> Callable[[int], object]:
     """A bar that is shown only on a terminal, as the function that advances it."""
     if not sys.stderr.isatty():
         return lambda count: None
     from tqdm import tqdm
 
-    bar = tqdm(total=total, desc=label, unit=" commits", leave=False)
+    bar = tqdm(total=total, desc=label, unit="", leave=False)
 
     def advance(count: int) -> None:
         bar.update(count)

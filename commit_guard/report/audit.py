@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
+from heapq import nsmallest
 
 from commit_guard.core.finding import ATTRIBUTION, SECRET, Finding
 from commit_guard.report.commands import our_command
 from commit_guard.report.documents import as_json
 from commit_guard.report.text import BOLD, BOLD_RED, PLAIN, count, inert
-from commit_guard.report.worklist import OPEN, STATES, Audit, AuditedRepository, AuditedSecret
+from commit_guard.report.worklist import (
+    OPEN,
+    REVOKED,
+    STATES,
+    Audit,
+    AuditedRepository,
+    AuditedSecret,
+)
 
 MOST_ROWS = 10
-MOST_REFS = 4
+MOST_REFS = 3
 
 
 def render_json(audit: Audit) -> str:
@@ -27,10 +36,9 @@ def render_text(audit: Audit, *, for_agent: bool = False, colour: bool = False) 
         secret = copies[0][1]
         if secret.state == OPEN:
             blocks.append(_block(copies, names, colour))
-            continue
-        place = f"{names[copies[0][0].path]}: " * (len(names) > 1) + secret.first.place
-        row = f"{secret.state}  {secret.fingerprint}  {secret.rule}  {place}  ({secret.reason})"
-        closed.append(inert(row + "  STILL IN USE" * secret.in_use))
+        elif secret.state == REVOKED or secret.in_use:  # the other allowed ones are only counted
+            fields = [secret.state, secret.fingerprint, secret.rule, _place(*copies[0], names)]
+            closed.append(inert("  ".join([*fields, f"({secret.reason})", *_marks(secret)])))
     unread = [
         inert(f"Not read in {names[clone.path]}: {place}")
         for clone in audit.repositories
@@ -41,7 +49,7 @@ def render_text(audit: Audit, *, for_agent: bool = False, colour: bool = False) 
             f"Once a secret is dead: {our_command()} audit --revoked FINGERPRINT --reason TEXT\n"
             f"A false alarm? In its clone: {our_command()} allow FINGERPRINT"
         )
-    parts = ["\n".join(closed), *blocks, "\n".join(unread), summary(audit)]
+    parts = [*blocks, "\n".join(closed), "\n".join(unread), summary(audit)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -52,18 +60,25 @@ def _block(
     rule, fingerprint = inert(worst.rule), worst.fingerprint
     if colour:
         rule, fingerprint = f"{BOLD_RED}{rule}{PLAIN}", f"{BOLD}{fingerprint}{PLAIN}"
-    marks = ["STILL IN USE"] if worst.in_use else []
-    if len(copies) > 1:
-        marks.append(f"shared by {len(copies)} repositories")
     lines = [worst.excerpt]
     for clone, secret in copies:
-        first = secret.first
-        place = f"{names[clone.path]}: {first.place}" if len(names) > 1 else first.place
+        first, place = secret.first, _place(clone, secret, names)
         commit = f" (commit {first.commit[:12]})" if first.commit else ""
         lines.append(f"{place}, added by {first.author} on {first.date[:10]}{commit}")
         lines.append(f"  {_whereabouts(secret)}")
     lines.append(worst.remedy)
-    return "\n    ".join(["  ".join([rule, fingerprint, *marks]), *map(inert, lines)])
+    return "\n    ".join(["  ".join([rule, fingerprint, *_marks(worst)]), *map(inert, lines)])
+
+
+def _marks(secret: AuditedSecret) -> list[str]:
+    marks = ["STILL IN USE"] if secret.in_use else []
+    if secret.also_in:
+        marks.append(f"shared by {len(secret.also_in) + 1} repositories")
+    return marks
+
+
+def _place(clone: AuditedRepository, secret: AuditedSecret, names: dict[str, str]) -> str:
+    return f"{names[clone.path]}: {secret.first.place}" if len(names) > 1 else secret.first.place
 
 
 def _whereabouts(secret: AuditedSecret) -> str:
@@ -73,15 +88,20 @@ def _whereabouts(secret: AuditedSecret) -> str:
 
 
 def some_refs(refs: Sequence[str]) -> str:
-    named = ", ".join(ref.split("/", 2)[-1] for ref in refs[:MOST_REFS])
+    """A few refs by name. Branches come first, and those with short names, such as main."""
+    first = nsmallest(MOST_REFS, refs, key=lambda ref: (ref.startswith("refs/tags/"), len(ref)))
+    named = ", ".join(re.sub("^refs/(heads/|tags/|remotes/)?", "", ref) for ref in first)
     return named + (f" and {len(refs) - MOST_REFS:,} more" if len(refs) > MOST_REFS else "")
 
 
 def short_names(audit: Audit) -> dict[str, str]:
-    """Each clone's folder name, or its whole path if another has the same name."""
+    """Each clone's path, less the folders that all of them start with."""
     paths = [clone.path for clone in audit.repositories]
-    uses = Counter(map(os.path.basename, paths))
-    return {p: os.path.basename(p) if uses[os.path.basename(p)] == 1 else p for p in paths}
+    try:
+        shared = os.path.commonpath([os.path.dirname(path) for path in paths])
+    except ValueError:  # there is none, or they are on different drives
+        shared = ""
+    return {path: path.removeprefix(shared).lstrip(os.sep) for path in paths}
 
 
 def summary(audit: Audit) -> str:

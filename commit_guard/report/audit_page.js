@@ -25,9 +25,9 @@ function filter(limit = FIRST_ROWS) {
   }
   const chosen = [state, repository, age, search.trim()].filter(Boolean).join(", ");
   const counts = `${matches.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
-  document.getElementById("shown").textContent = chosen ? `${counts}: ${chosen}.` : `${counts}.`;
+  document.getElementById("shown").textContent = `Showing ${counts} (${chosen || "all"}).`;
   more.hidden = matches <= limit;
-  more.textContent = `The first ${FIRST_ROWS} are listed. List all`;
+  more.textContent = `List more than the first ${FIRST_ROWS}`;
 }
 
 function sort(button) {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -33,8 +34,9 @@ GITLAB_SEVERITIES = {"error": "blocker", "warning": "minor", "note": "info"}
 
 def as_json(document: object) -> str:
     """CI runners obey some marks anywhere in a line, so those are escaped in JSON's strings."""
-    text = json.dumps(document, indent=2, default=vars)
-    return text.replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b")
+    text = io.StringIO()  # dumps would hold every small piece at once
+    json.dump(document, text, indent=2, default=vars)
+    return text.getvalue().replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b")
 
 
 def render_json(outcome: Outcome) -> str:

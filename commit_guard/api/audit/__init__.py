@@ -2,49 +2,60 @@
 
 from __future__ import annotations
 
-import os
+import multiprocessing
+import signal
 from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextvars import Context
 from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
 
 from commit_guard import __version__
+from commit_guard.api import workers
 from commit_guard.api.allow_list import require_no_secret
-from commit_guard.api.audit.clone import Clone, open_clone, record_revoked
+from commit_guard.api.audit.clone import Clone, record_revoked
+from commit_guard.api.audit.discovery import find_clones
 from commit_guard.api.history import Progress
 from commit_guard.api.trust import Path
 from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.finding import KNOWN_SECRET
-from commit_guard.core.paths import work_tree_around
+from commit_guard.git.repository import folder_of
 from commit_guard.report.printing import masked
-from commit_guard.report.worklist import REVOKED, Audit, AuditedSecret
+from commit_guard.report.worklist import REVOKED, Audit, AuditedRepository, AuditedSecret
+
+if TYPE_CHECKING:
+    from commit_guard.git.repository import Repo
+
+# Smaller clones are audited side by side. A larger one shares its own history among the workers.
+LARGE_CLONE_KIB = 16_000
+MOST_SIDE_BY_SIDE = 4
+
+# Given a number of steps and what they are, it returns what is to be told as they are taken.
+LabelledProgress = Callable[[int, str], Callable[[int], object]]
 
 
 def audit(
-    paths: Path | Iterable[Path] = ".",
+    paths: Repo | Iterable[Repo] = ".",
     *,
     config: Path | None = None,
     use_workers: bool = False,
-    progress: Callable[[str], Progress] | None = None,
+    progress: LabelledProgress = lambda total, label: lambda count: None,
 ) -> Audit:
     """List the secrets in every ref of these clones, or of the clones in these folders.
 
     A clone that cannot be read is named in the result's `errors`, and hides no other.
-    `progress` is called with a label for each clone.
     """
     result = Audit(__version__, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
     errors: dict[str, str] = {}
     names = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    clones = _distinct(clone for name in names for clone in _clones_at(os.fspath(name), errors))
-    for number, path in enumerate(clones, 1):
-        label = masked(f"{number}/{len(clones)} {os.path.basename(path)}")
-        try:
-            clone = Clone(path, os.fspath(config) if config else None)
-            # In a context of its own, a clone is searched only for its own values.
-            found = Context().run(clone.audit, use_workers, progress(label) if progress else None)
+    sizes = find_clones(map(folder_of, names), errors)
+    for path, found in _audit_each(sizes, config, use_workers, progress):
+        if isinstance(found, str):
+            errors[path] = found
+        else:
             result.repositories.append(found)
-        except Exception as error:
-            errors[path] = describe(error)
-    result.errors = {masked(path): masked(cause) for path, cause in errors.items()}
+    result.errors = {masked(path): masked(errors[path]) for path in sorted(errors)}
     _join(result)
     return result
 
@@ -68,57 +79,50 @@ def revoke(result: Audit, fingerprints: Collection[str], reason: str) -> list[st
     return [record_revoked(path, secret, reason) for path, secret in copies]
 
 
-def _clones_at(path: str, errors: dict[str, str]) -> list[str]:
-    """The clone at `path`, or those below it, or else the one around it."""
-    path = os.path.realpath(path)
-    around = work_tree_around(path)
-    if around and path == os.path.realpath("."):
-        return [around]
-    clones = list(_clones_below(path, errors))
-    if not clones and path not in errors:
-        if around:
-            return [around]
-        errors[path] = "there is no clone in this folder"
-    return clones
+def _audit_each(
+    sizes: dict[str, int], config: Path | None, use_workers: bool, progress: LabelledProgress
+) -> Iterator[tuple[str, AuditedRepository | str]]:
+    waiting = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    small = [path for path in waiting if sizes[path] < LARGE_CLONE_KIB]
+    count = workers.worker_count(min(len(small) // 2, MOST_SIDE_BY_SIDE))
+    if use_workers and count > 1:
+        waiting = waiting[: -len(small)]
+        yield from _side_by_side(small, config, count, progress(len(small), "Clones"))
+    for number, path in enumerate(waiting, 1):
+        label = masked(f"Commits of {path} ({number} of {len(waiting)})")
+        shown = partial(lambda label, total: progress(total, label), label)
+        yield path, _audit_clone(path, config, use_workers, shown)
 
 
-def _clones_below(folder: str, errors: dict[str, str]) -> Iterator[str]:
-    if _is_clone(folder):
-        yield folder
-        return
+def _side_by_side(
+    paths: list[str], config: Path | None, count: int, advance: Callable[[int], object]
+) -> Iterator[tuple[str, AuditedRepository | str]]:
+    context = multiprocessing.get_context(workers.START_METHOD)
+    pool = ProcessPoolExecutor(count, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        errors[folder] = error.strerror or "it cannot be read"
-        return
-    for entry in entries:
-        # A link is followed only to a clone, so that none leads in a circle.
-        if entry.is_dir(follow_symlinks=False) or _is_clone(entry.path):
-            yield from _clones_below(os.path.realpath(entry.path), errors)
+        with workers._safe_import_path():
+            jobs = {pool.submit(_audit_clone, path, config, False, None): path for path in paths}
+        for job in as_completed(jobs):
+            advance(1)
+            yield jobs[job], "its worker process died" if job.exception() else job.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _is_clone(folder: str) -> bool:
-    """True of a damaged clone too, which must be named and not passed over."""
-
-    def has(name: str) -> bool:
-        return os.path.lexists(os.path.join(folder, name))
-
-    return has(".git") or sum(map(has, ("HEAD", "objects", "refs", "packed-refs"))) > 1
-
-
-def _distinct(clones: Iterable[str]) -> list[str]:
-    """Linked work trees share their history with the main one, which stands for them."""
-    distinct: dict[str, str] = {}
-    for clone in sorted(set(clones), key=lambda c: (os.path.isfile(os.path.join(c, ".git")), c)):
-        try:
-            distinct.setdefault(os.path.realpath(open_clone(clone).common_dir), clone)
-        except GuardError:
-            distinct[clone] = clone
-    return list(distinct.values())
+def _audit_clone(
+    path: str, config: Path | None, use_workers: bool, progress: Progress | None
+) -> AuditedRepository | str:
+    """The clone's audit, or why it failed."""
+    try:
+        # In a context of its own, a clone is searched only for its own values.
+        return Context().run(Clone(path, config).audit, use_workers, progress)
+    except Exception as error:
+        return describe(error)
 
 
 def _join(result: Audit) -> None:
     """Tell each secret what the other clones know of its value, and put the most urgent first."""
+    result.repositories.sort(key=lambda clone: clone.path)
     for copies in result.values():
         secrets = [secret for _, secret in copies]
         revoked = next((secret for secret in secrets if secret.state == REVOKED), None)

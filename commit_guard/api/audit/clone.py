@@ -9,6 +9,7 @@ from pathlib import Path
 
 from commit_guard.api import own_files, trust
 from commit_guard.api.allow_list import Entry, read_entry
+from commit_guard.api.audit.discovery import open_clone
 from commit_guard.api.audit.tracing import Reach, Trace, by_value
 from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.history import Progress, outcome_of_range
@@ -26,8 +27,7 @@ from commit_guard.core.policy import (
     Policy,
     load_policy,
 )
-from commit_guard.git.repository import Repository
-from commit_guard.git.run import Git
+from commit_guard.report.printing import masked
 from commit_guard.report.worklist import (
     ALLOWED,
     OPEN,
@@ -44,13 +44,9 @@ LOCAL_PREFIX = "local-"
 GENERAL_REMEDY = "Change it in the service that accepts it."
 
 
-def open_clone(path: str) -> Repository:
-    # Git would otherwise take a damaged clone for a folder of the repository around it.
-    return Repository(Git(path, os.environ | {"GIT_CEILING_DIRECTORIES": os.path.dirname(path)}))
-
-
 class Clone:
-    def __init__(self, path: str, config: str | None) -> None:
+    def __init__(self, path: str, config: trust.Path | None) -> None:
+        config = os.fspath(config) if config else None
         self._path = path
         self._repository = open_clone(path)
         self._git, top, head = self._repository.git, self._repository.top, self._repository.head
@@ -75,9 +71,9 @@ class Clone:
             findings = [f for f in outcome.everything() if f.identity and _is_content(f)]
             secrets = self._secrets(self._with_own_rules(findings)) if findings else []
         credited = {f.commit or f.tag for f in outcome.reported() if f.kind == ATTRIBUTION}
-        head = self._repository.head
+        path, head = masked(self._path), self._repository.head
         return AuditedRepository(
-            self._path, head, secrets, outcome.commits, len(credited), _not_read(outcome)
+            path, head, secrets, outcome.commits, len(credited), _not_read(outcome)
         )
 
     def _with_own_rules(self, findings: list[Finding]) -> list[Finding]:
@@ -96,7 +92,7 @@ class Clone:
 
     def _secrets(self, findings: list[Finding]) -> list[AuditedSecret]:
         trace = Trace(self._git, findings, self._policy)
-        reach = Reach(self._git, {finding.commit for finding in findings})
+        reach = Reach(self._git, {finding.commit for finding in findings}, trace.masked)
         findings.sort(key=lambda f: (-reach.age.get(f.commit, -1), f.path or "", f.line or 0))
         in_use = {
             fingerprint(known.value) for known in self._policy.known_values if known.is_secret
@@ -139,8 +135,8 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
     telling = max(group, key=lambda finding: (finding.rule != KNOWN_SECRET, finding.revocation))
     exemptions = {finding.allowed_by for finding in group} - {ALREADY_COMMITTED}
     is_allowed = bool(exemptions) and None not in exemptions
-    tags = sorted({f"refs/tags/{finding.tag}" for finding in group if finding.tag})
-    refs = dict.fromkeys((*reach.refs(finding.commit for finding in group), *tags))
+    refs = reach.refs(finding.commit for finding in group)
+    tags = {f"refs/tags/{finding.tag}" for finding in group if finding.tag}
     place = trace.places_in_head.get(first.identity)
     origin = (first.author or "", first.date or "", first.path, first.line, first.part, first.place)
     return AuditedSecret(
@@ -152,7 +148,7 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
         in_tree=place is not None,
         pushed=any(map(trace.is_pushed, group)),
         in_use=False,
-        refs=tuple(map(trace.masked, refs)),
+        refs=refs + tuple(sorted(tags.difference(refs))),
         first=Origin(trace.commit_of(first), *origin),
         is_token=bool(telling.revocation),
         local_id=local_id,

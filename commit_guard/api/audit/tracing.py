@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from commit_guard.api.baselined import unpushed_commits
@@ -120,7 +120,7 @@ def _places(repeats: Sequence[Finding]) -> str:
 class Reach:
     """Which refs hold each of these commits, from one walk, however many there are of either."""
 
-    def __init__(self, git: Git, commits: set[str | None]) -> None:
+    def __init__(self, git: Git, commits: set[str | None], mask: Callable[[str], str]) -> None:
         self._names: list[str] = []
         # Each ref is a bit, which a commit hands to its parents.
         self._bits: dict[str | None, int] = {}
@@ -128,7 +128,7 @@ class Reach:
         pending: dict[str, int] = {}
         for name, commit in _tips(git).items():
             pending[commit] = pending.get(commit, 0) | 1 << len(self._names)
-            self._names.append(name)
+            self._names.append(mask(name))
         walk = git.text("rev-list", "--date-order", "--parents", "--all").splitlines()
         for age, (commit, *parents) in enumerate(map(str.split, walk)):
             bits = pending.pop(commit, 0)
