@@ -46,13 +46,13 @@ def shortcut(arguments: list[str]) -> int | None:
 
 def run(args: Namespace) -> int:
     if args.message is not None:
-        return finish_commit(_check_message_file(args.message, args.config), args.format)
+        return finish_commit(check_message_file(args.message, args.config), args.format)
     if args.range is not None or args.all:
         return _check_history(args)
     return finish_commit(check_staged(config=args.config, use_workers=True), args.format)
 
 
-def _check_message_file(path: str, config: str | None) -> Outcome:
+def check_message_file(path: str, config: str | None) -> Outcome:
     from commit_guard.git.changes import identities
     from commit_guard.git.message import read_message
 
