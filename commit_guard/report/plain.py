@@ -1,3 +1,0 @@
-"""Moved to report.text."""
-
-from commit_guard.report.text import headline as headline
