@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from commit_guard.git.file_versions import Entry
 from commit_guard.git.run import Git, GitError
@@ -52,30 +55,51 @@ class Record:
         self.headers = [header for header in self.headers if header[0] not in names]
 
 
+class _Conversation:
+    """A running git that answers each line of its input."""
+
+    def __init__(self, git: Git, *arguments: str) -> None:
+        self.process = git.start(*arguments, stdin=None)
+        self.answers = Stream(self.process.chunks())
+
+    def ask(self, line: str) -> bytes:
+        self.process.send(os.fsencode(f"{line}\n"))
+        return self.answers.read_to(b"\n")
+
+
 class Objects:
-    """Reads through one `git cat-file`, which `close` ends."""
+    """Reads and writes through a few running gits, which `close` ends."""
 
     def __init__(self, git: Git) -> None:
         self.git = git
-        self._reader = git.start("cat-file", "--batch", stdin=None)
-        self._stream = Stream(self._reader.chunks())
+        self._reader = _Conversation(git, "cat-file", "--batch")
+        self._writers: dict[str, _Conversation] = {}
+        self._folder = TemporaryDirectory(prefix="commit-guard-")
 
     def close(self) -> None:
-        self._reader.stop()
+        for conversation in (self._reader, *self._writers.values()):
+            conversation.process.stop()
+        self._folder.cleanup()
 
     def read(self, name: str) -> bytes:
-        self._reader.send(f"{name}\n".encode())
-        size = self._stream.read_to(b"\n").rpartition(b" ")[2]
+        size = self._reader.ask(name).rpartition(b" ")[2]
         if not size.isdigit():
             raise GitError(f"git lacks the object {name}. Is this a partial clone?")
-        content = b"".join(self._stream.blocks(int(size)))
-        self._stream.read_to(b"\n")
+        content = b"".join(self._reader.answers.blocks(int(size)))
+        self._reader.answers.read_to(b"\n")
         return content
 
     def write(self, kind: str, content: bytes) -> str:
-        # What git once accepted, such as a malformed date, is kept as it is.
-        options = ("-w", "--literally", "--stdin")
-        return self.git.text("hash-object", "-t", kind, *options, stdin=content)
+        if kind not in self._writers:
+            # With --literally, what git once accepted, such as a malformed date, is kept as it is.
+            options = ("-w", "--literally", "--no-filters", "--stdin-paths")
+            self._writers[kind] = _Conversation(self.git, "hash-object", "-t", kind, *options)
+        draft = Path(self._folder.name, "object")
+        draft.write_bytes(content)
+        try:
+            return self._writers[kind].ask(str(draft)).decode()
+        finally:
+            draft.unlink()
 
     def read_tree(self, tree: str) -> dict[bytes, Entry]:
         content, entries, start = self.read(tree), {}, 0
