@@ -71,7 +71,8 @@ def _dispatch(arguments: list[str]) -> int:
     if name not in COMMANDS:
         from commit_guard.cli.parser import explain_usage
 
-        return explain_usage(arguments)
+        explain_usage(arguments, COMMANDS)
+        return FAILED
     # With importlib, the idle hook would miss its budget of 1.15 Python starts.
     command = __import__(f"{__name__}.{name.replace('-', '_')}", fromlist=["run"])
     status: int | None = command.shortcut(arguments[1:]) if hasattr(command, "shortcut") else None

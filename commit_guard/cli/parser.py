@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import argparse
+from types import ModuleType
 
 from commit_guard import __version__
-from commit_guard.cli import COMMANDS, FAILED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
 
 EXAMPLES = """
 examples:
@@ -19,6 +15,7 @@ examples:
   commit-guard check                      check what is staged
   commit-guard check --range main..HEAD   check a branch, commit by commit
   commit-guard fix                        clean the commits that no remote has
+  commit-guard audit ~/src                list the secrets to revoke in many clones
   commit-guard explain 'git commit -am x' see what the agent hook would say
 
 exit status: 0 clean, 1 findings, 2 could not check
@@ -36,7 +33,7 @@ def parse(name: str, command: ModuleType, arguments: list[str]) -> argparse.Name
     return parser.parse_args(arguments)
 
 
-def explain_usage(arguments: list[str]) -> int:
+def explain_usage(arguments: list[str], summaries: dict[str, str]) -> None:
     """Answer --help, --version, and anything that names no command."""
     parser = argparse.ArgumentParser(
         prog="commit-guard",
@@ -46,8 +43,7 @@ def explain_usage(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"commit-guard {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    for name, summary in summaries.items():
         commands.add_parser(name, help=summary)
     parser.parse_args(arguments)
     parser.print_help()
-    return FAILED

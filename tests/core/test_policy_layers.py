@@ -263,5 +263,6 @@ def test_a_rule_that_only_warns_hides_no_token(inside):
 
 def test_no_check_shows_a_token_in_a_files_name(inside):
     inside.write(".commit-guard.toml", "[files]\nforbid = ['*.txt']")
-    (finding,) = guard.scan_text("", f"{TOKEN}.txt").findings
-    assert finding.path == "ghp_************.txt"
+    findings = guard.scan_text("", f"{TOKEN}.txt").findings
+    assert {finding.rule for finding in findings} == {"forbidden-path", "github-token"}
+    assert {finding.path for finding in findings} == {"ghp_************.txt"}

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+import posixpath
 
 from commit_guard.core import paths
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.core.policy.keys import KEYS
+from commit_guard.core.policy.keys import KEYS, TABLES_THAT_A_REPOSITORY_CANNOT_LOOSEN
 from commit_guard.core.policy.kinds import BLOCK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
     from typing import Any, Protocol
 
     class Files(Protocol):
@@ -29,6 +30,7 @@ KNOWN_FINDINGS_FILE = f"{OWN_FOLDER}/baseline"
 # One file for each allowed value, named by its fingerprint, so that branches never conflict.
 ALLOW_FOLDER = f"{OWN_FOLDER}/allowed"
 BASELINE_FILE = ".secrets.baseline"  # detect-secrets' own
+MOST_NESTED_FILES = 10
 
 
 class Policy:
@@ -44,7 +46,6 @@ class Policy:
     def __init__(self, repository_files: Files | None = None) -> None:
         self.repository_files = repository_files
         self.machine: Policy | None = None
-        self.is_first_push = False  # then no baseline exempts a secret
         self.known_values: Sequence[Any] = ()
         self.sources: dict[str, list[str]] = {}
         # The files that were extended: those in the repository, and the others.
@@ -156,30 +157,87 @@ def load_policy(
     `required` locates a file that has the power of the machine's.
     """
     policy = Policy(files)
-    if _apply(policy, *on_disk(machine_policy_path())):
+    if apply_file(policy, *on_disk(machine_policy_path())):
         policy.machine = policy.copy()
     if required:
         _apply_named(policy, *required)
         policy.machine = policy.copy()
-    _apply(policy, *on_disk(user_policy_path()))
+    apply_file(policy, *on_disk(user_policy_path()))
     if files:
-        _apply(policy, files, POLICY_FILE)
+        apply_file(policy, files, POLICY_FILE)
     if config:
         _apply_named(policy, *on_disk(config))
     return policy
 
 
 def _apply_named(policy: Policy, files: Files, path: str) -> None:
-    if not _apply(policy, files, path):
+    if not apply_file(policy, files, path):
         raise GuardError(f"the policy file {files.label(path)} does not exist")
 
 
-def _apply(policy: Policy, files: Files, path: str) -> bool:
-    """Returns whether the file exists."""
+def apply_file(policy: Policy, files: Files, path: str) -> bool:
+    """Apply a file, and those that it extends, over what was read before. False if it is absent."""
     content = files.read(path)
     if content is None:
         return False
-    from commit_guard.core.policy.layers import apply_file
-
-    apply_file(policy, files, path, content)
+    from_repository = files is policy.repository_files
+    for label, values in _with_extended(policy, files, path, content, MOST_NESTED_FILES):
+        if from_repository:
+            _require_inside(values.get("secrets.known_from", []), label)
+        for key, value in values.items():
+            kind, earlier = KEYS[key], policy.value(key)
+            protects_the_user = key.startswith(TABLES_THAT_A_REPOSITORY_CANNOT_LOOSEN)
+            is_fixed = policy.is_fixed(key) or (from_repository and protects_the_user)
+            merge = kind.merge_without_loosening if is_fixed else kind.merge
+            merged = merge(earlier, value)
+            if merged != earlier or not is_fixed:
+                policy.set(key, merged, label)
     return True
+
+
+def _require_inside(names: list[str], label: str) -> None:
+    """Otherwise a cloned repository could have any file of the user's read."""
+    for name in names:
+        if paths.leaves_folder(name):
+            raise GuardError(
+                f"{label}: 'secrets.known_from' names {name}, which is outside the repository."
+                " Only your own policy may do that."
+            )
+
+
+def _with_extended(
+    policy: Policy, files: Files, path: str, content: bytes, depth_left: int
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each file's label and values, those that it extends first."""
+    from commit_guard.core.policy.parsing import parse_policy
+
+    label = files.label(path)
+    if not depth_left:
+        raise GuardError(f"{label} extends itself, directly or through other files.")
+    extended, values = parse_policy(content, label)
+    for name in extended:
+        other_files, other_path = _located(policy, files, path, name)
+        if other_files is policy.repository_files:
+            policy.extended_paths.append(other_path)
+        else:
+            policy.outside_paths |= {other_files.label(other_path)}
+        other = other_files.read(other_path)
+        if other is None:
+            raise GuardError(
+                f"{label} extends {other_files.label(other_path)}, which is missing. A file in the"
+                " repository must be committed to it, and not to a submodule."
+            )
+        yield from _with_extended(policy, other_files, other_path, other, depth_left - 1)
+    yield label, values
+
+
+def _located(policy: Policy, files: Files, path: str, name: str) -> tuple[Files, str]:
+    """A file of the repository comes from where its policy does. Any other is read from disk."""
+    name = os.path.expanduser(name).replace("\\", "/")
+    joined = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+    if not (os.path.isabs(name) or joined.startswith("../")):
+        return files, joined
+    top = files.work_tree()
+    if files is policy.repository_files and not os.path.exists(os.path.join(top, joined)):
+        top = paths.main_work_tree(top)  # a linked work tree may lie anywhere
+    return on_disk(os.path.join(top, joined))

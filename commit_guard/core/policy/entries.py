@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from commit_guard.core.errors import GuardError
-from commit_guard.core.policy.kinds import Strings, Text
-from commit_guard.core.policy.parsing import unknown_key
-from commit_guard.core.policy.patterns import checked_pattern, group_count
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from commit_guard.core.errors import GuardError
+from commit_guard.core.policy.kinds import Strings, Text, unknown_key
+from commit_guard.core.policy.patterns import checked_pattern, group_count
 
 RULE_FIELDS = ("id", "pattern", "keywords", "remedy", "group", "entropy", "path_pattern")
 ALLOW_PATTERNS = ("path_patterns", "value_patterns", "match_patterns", "line_patterns")

@@ -6,11 +6,19 @@ from commit_guard.core.errors import GuardError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 BLOCK, WARN = "block", "warn"
 SIZE_UNITS = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9}
 SIZE_UNITS |= {"kib": 2**10, "mib": 2**20, "gib": 2**30}
+
+
+def unknown_key(key: str, valid: Iterable[str]) -> GuardError:
+    from commit_guard.core.spelling import suggestion
+
+    hint = suggestion(key, valid, "The nearest valid key is")
+    return GuardError(f"unknown key '{key}'.{hint or ' docs/reference.md lists the keys.'}")
 
 
 class Kind:
@@ -62,7 +70,7 @@ class Choice(Kind):
 
 
 class Text(Kind):
-    """A requirement, or "" for none. Any other text may let by what this one would not."""
+    """A requirement, or "" for none. Any other text may allow what this one would not."""
 
     default = ""
 
@@ -154,7 +162,7 @@ class EveryList(Strings):
 
 
 class Tables(Kind):
-    """`[[table.key]]` entries, which either exempt or forbid."""
+    """`[[table.key]]` entries, which either exempt or forbid. entries.py checks their fields."""
 
     def __init__(self, *, exempt: bool) -> None:
         self.default = []
@@ -163,9 +171,7 @@ class Tables(Kind):
     def parse(self, name: str, value: Any) -> Any:
         if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
             raise GuardError(f"write each of '{name}' under its own [[{name}]]")
-        from commit_guard.core.policy.entries import checked_entry
-
-        return [checked_entry(name, entry) for entry in value]
+        return value
 
     def is_looser(self, before: Any, after: Any) -> bool:
         if self.exempt:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from commit_guard import __version__
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy.keys import KEYS
+from commit_guard.core.policy.kinds import Tables, unknown_key
 from commit_guard.core.startup.plain_toml import parse_toml
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
 # These are about the file that has them, and are not merged.
@@ -66,11 +66,13 @@ def _values(document: dict[str, Any]) -> dict[str, Any]:
             raise GuardError(f"'{key.partition('.')[2]}' must stand above the first [table]")
         if key not in KEYS:
             raise unknown_key(key, KEYS)
-    return {key: KEYS[key].parse(key, value) for key, value in values.items()}
+    return {key: _parsed(key, value) for key, value in values.items()}
 
 
-def unknown_key(key: str, valid: Iterable[str]) -> GuardError:
-    from commit_guard.core.spelling import suggestion
+def _parsed(key: str, value: Any) -> Any:
+    parsed = KEYS[key].parse(key, value)
+    if not isinstance(KEYS[key], Tables):
+        return parsed
+    from commit_guard.core.policy.entries import checked_entry
 
-    hint = suggestion(key, valid, "The nearest valid key is")
-    return GuardError(f"unknown key '{key}'.{hint or ' docs/reference.md lists the keys.'}")
+    return [checked_entry(key, entry) for entry in parsed]

@@ -1,6 +1,6 @@
 """Start-up shortcuts, most of them stand-ins for slow parts of the standard library.
 
-Each must save 5 ms, and its docstring gives the saving. A Python start is 14 ms.
+Each must save 5 ms where a Python start takes 14, and its docstring gives the saving.
 
 For the same reason, the code that runs on every command does without four modules:
 
