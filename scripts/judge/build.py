@@ -110,7 +110,7 @@ def serialised(model: Model, names: list[str]) -> bytes:
 def gather(folder: Path, cache: Path | None) -> list[Excerpt]:
     if cache and cache.exists():
         return list(pickle.loads(cache.read_bytes()))
-    tuning = repositories(folder, "tuning")
+    tuning = repositories(folder, "tuning") + repositories(folder, "agent-written")
     excerpts = [one for path in tuning for one in excerpts_of(path.name, added_texts(path))]
     if cache:
         cache.write_bytes(pickle.dumps(excerpts))

@@ -18,7 +18,7 @@ from made_up import Maker
 from commit_guard.checks.secrets import text as forms
 from commit_guard.checks.secrets.judging import file_kinds
 from commit_guard.checks.secrets.judging.features import features, is_live
-from commit_guard.checks.secrets.judging.judge import value_to_weigh
+from commit_guard.checks.secrets.judging.judge import Verdict
 from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import KEY, PASSWORD, Candidate, Text
 
@@ -40,8 +40,10 @@ class Example:
 def weighed(
     text: Text, candidates: Iterable[Candidate]
 ) -> list[tuple[Candidate, dict[str, float]]]:
-    values = ((found, value_to_weigh(text, found)) for found in candidates)
-    return [(found, features(text, found, value)) for found, value in values if value]
+    """The candidates that no exception drops, with their features."""
+    verdicts = [Verdict(text, found) for found in candidates]
+    left = [verdict for verdict in verdicts if not any(verdict.exceptions())]
+    return [(one.candidate, features(text, one.candidate, one.value)) for one in left]
 
 
 def real(excerpts: list[Excerpt]) -> Iterator[Example]:
@@ -99,7 +101,7 @@ def ordinary_strings(excerpts: list[Excerpt]) -> list[bytes]:
         for string in strings - values
         if randomness(string) < 10
         and not string.isdigit()
-        and value_to_weigh(text, Candidate(0, string, PASSWORD, forms.QUOTED))
+        and weighed(text, [Candidate(0, string, PASSWORD, forms.QUOTED)])
     )
 
 

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from corpus import git, scratch_clone
+from corpus import INSTALLED, git, listed_commit, scratch_clone
 
 from commit_guard.checks.secrets.engine import Engine
-from commit_guard.checks.secrets.judging.judge import value_to_weigh
+from commit_guard.checks.secrets.judging.judge import Verdict
 from commit_guard.checks.secrets.text import Candidate, Text
 
 ENGINE = Engine()
@@ -39,14 +39,15 @@ class Excerpt:
 
 def added_texts(repository: Path) -> Iterator[tuple[str, bytes]]:
     """Each text file of the tree, and the hunks that a sample of the commits add."""
-    commits = git(repository, "rev-list", "--no-merges", "HEAD").decode().split()
+    head = listed_commit(repository)
+    commits = git(repository, "rev-list", "--no-merges", head).decode().split()
     sample = commits[:: max(1, len(commits) // COMMITS)][:COMMITS]
-    with scratch_clone(repository, "HEAD") as clone:
+    paths = ["--", *(f":(exclude,glob)**/{folder}/**" for folder in INSTALLED)]
+    with scratch_clone(repository, head) as clone:
         nothing = git(clone, "hash-object", "-t", "tree", "/dev/null").decode().strip()
-        yield from hunks(git(clone, "diff-tree", "-p", nothing, "HEAD"))
-        yield from hunks(
-            git(clone, "show", "--format=", "--no-renames", "--diff-filter=AM", *sample)
-        )
+        yield from hunks(git(clone, "diff-tree", "-p", nothing, head, *paths))
+        options = ("--format=", "--no-renames", "--diff-filter=AM")
+        yield from hunks(git(clone, "show", *options, *sample, *paths))
 
 
 def hunks(patch: bytes) -> Iterator[tuple[str, bytes]]:
@@ -72,7 +73,7 @@ def excerpts_of(source: str, texts: Iterable[tuple[str, bytes]]) -> list[Excerpt
             before = data[max(0, found.start - BEFORE) : found.start]
             value, after = data[found.start : found.end], data[found.end : found.end + AFTER]
             excerpt = Excerpt(source, path, before, value, after)
-            if value in weighed or value_to_weigh(text, found):
+            if value in weighed or not any(Verdict(text, found).exceptions()):
                 weighed.setdefault(value, excerpt)
             else:
                 others.setdefault((found.name, found.form, text.suffix), excerpt)

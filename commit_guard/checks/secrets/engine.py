@@ -11,6 +11,7 @@ from commit_guard.checks.secrets.finders import (
     positional,
     private_keys,
     seed_phrases,
+    slots,
     tables,
     tokens,
     urls,
@@ -46,6 +47,7 @@ FAR_KEYWORDS = (
     *private_keys.KEYWORDS,
     *private_keys.OTHER_FORMS,
     *web_tokens.KEY_KEYWORDS,
+    *slots.NOTEBOOK_KEYWORDS,
     *tables.MARKDOWN_KEYWORDS,
     *tables.INSERT_KEYWORDS,
     *kubernetes.MANIFEST_KEYWORDS,
@@ -91,6 +93,8 @@ class Engine:
             *((position.keywords, position.find) for position in positional.POSITIONS),
             (tuple(positional.CALLS), positional.find_in_calls),
             (assignments.KEYWORDS, assignments.find),
+            *((slot.keywords, slot.find) for slot in slots.SLOTS),
+            (slots.NOTEBOOK_KEYWORDS, slots.find_in_notebook),
             (tables.MARKDOWN_KEYWORDS, tables.find_in_markdown),
             (tables.INSERT_KEYWORDS, tables.find_in_inserts),
             (kubernetes.MANIFEST_KEYWORDS, kubernetes.find_in_manifests),
@@ -150,7 +154,7 @@ class Engine:
         self, text: Text, places: dict[int, list[int]], strings: list[tuple[int, int]]
     ) -> list[Secret]:
         """What a keyword, a name or the file's name announces."""
-        found = [*private_keys.find_unmarked(text), *assignments.find_in_own_file(text)]
+        found = list(assignments.find_in_own_file(text))
         for number in sorted(places):
             if number >= 0:
                 found += self._finders[number](text, places[number])

@@ -15,6 +15,10 @@ PASSWORD, SECRET, KEY = "generic-password", "generic-secret", "generic-key"
 
 # Google shows an app's password in groups, and people paste it so.
 APP_PASSWORD = rb"[a-z]{4}(?: [a-z]{4}){3}"
+SESSION_COOKIE = (
+    rb"(?i:sess(?:ion)?(?:[_-]?(?:id|token|key))?|[._]sid|\bsid|remember[_-]?(?:me|token)"
+    rb"|\.aspxauth|aspnetcore\.cookies|li_at|sessdata|psid)"
+)
 
 # The forms in which a candidate follows its name, or stands in its place.
 QUOTED = "quoted"  # name = "value"

@@ -83,8 +83,9 @@ def test_a_path_gives_the_kind_of_file(path, kind):
 )
 def test_the_model_is_loaded_only_for_a_value_that_could_be_a_credential(line, is_loaded):
     script = (
-        "import sys; from commit_guard.checks.secrets import mask_secrets;"
-        f"mask_secrets(sys.argv[1]); print({trees.__name__!r} in sys.modules)"
+        "import sys; from commit_guard.checks.secrets import engine, text;"
+        "engine.Engine().scan(text.Text(sys.argv[1].encode(), 'a.py'));"
+        f"print({trees.__name__!r} in sys.modules)"
     )
     command = [sys.executable, "-c", script, build(line)[0]]
     assert subprocess.check_output(command, text=True).strip() == str(is_loaded)

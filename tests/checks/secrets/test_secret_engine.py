@@ -106,7 +106,7 @@ def grows_linearly(unit):
 
 @pytest.mark.slow
 def test_time_is_linear_on_repeated_keywords_and_half_secrets():
-    units = [keyword + b"Ab3" for keyword in ENGINE._keywords.prefilter.keywords]
+    units = [keyword + b"Ab3" for keyword in ENGINE._keywords._prefilter.keywords]
     units += [data[: len(data) * 2 // 3][:80] for data in SAMPLES]
     sample = random.Random(0).sample(units, len(units) // 4)  # all of them take two minutes
     assert [unit for unit in sample if not grows_linearly(unit)] == []
@@ -117,7 +117,7 @@ def test_time_is_linear_on_repeated_keywords_and_half_secrets():
 def test_a_long_tail_after_any_keyword_is_read_in_bounded_time(filler):
     # detect-secrets' IBM pattern alone takes seconds on a word and 800 spaces.
     starts = [
-        *ENGINE._keywords.prefilter.keywords,
+        *ENGINE._keywords._prefilter.keywords,
         b"ibm_cloud_iam_key " + random_text(44).encode(),
     ]
     data = b"\n".join(start + filler * 2000 for start in starts)
@@ -128,7 +128,7 @@ def test_a_long_tail_after_any_keyword_is_read_in_bounded_time(filler):
 def test_a_token_is_found_at_the_end_of_a_line_of_keywords():
     keywords = [
         word
-        for word in ENGINE._keywords.prefilter.keywords
+        for word in ENGINE._keywords._prefilter.keywords
         if word.decode() not in COMMENT_KEYWORDS
     ]
     line = b" ".join(keyword.strip() for keyword in keywords) + b" password="

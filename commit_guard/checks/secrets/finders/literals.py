@@ -36,6 +36,7 @@ _BYTE_LIST = rb"(?>(?:\s{0,40}+(?:0x[0-9a-fA-F]{1,2}|-?\d{1,3})\b,?){16,64})(?=\
 # Minified code spells true and false as !0 and !1, and goes straight on after the bracket.
 _END_OF_WORD = rb"""[\s"'`,;&<>\\]|(?<=^![01])[})]"""
 _APP_PASSWORD = forms.APP_PASSWORD + rb"(?! ?\w)"
+_ENTRY = rb"(?:[a-z_]{2,40}+|[A-Z_]{2,40}+)=(?!=)"
 _MORE_THAN_A_VALUE = rb"""[&;]\w+=|</|^[\w.:]+(?:[(\[].*[)\]({\[]$|[(\[]$|[(\[]["'])"""
 
 
@@ -65,6 +66,8 @@ class Assignment:
         value = self._read(_USUAL_LINE)
         if len(value) > _USUAL_LINE // 2:
             value = self._read(_LONGEST_VALUE) or value
+        if self.text.suffix in ("md", "mdx") and not self.quote:
+            value = self._without_bold(value)
         if kind == KEY and form == forms.LISTED and self.link == b"," and not self.match["closer"]:
             self.text.drop(self.start, "value-of-map")
             return None
@@ -79,8 +82,9 @@ class Assignment:
         if self.quote and not closer and lead.count(self.quote) % 2:
             is_joined = self.text.data[self.start] in b"+,.;:)]}%&|"
             return "end-of-string" if is_joined else None
-        if len(lead) >= 40 and not lead[-40:].translate(None, TOKEN_BYTES) and not closer:
-            return "name-inside-data" if randomness(lead[-40:]) > _RANDOM_DATA else None
+        run = lead[len(lead.rstrip(TOKEN_BYTES)) :]
+        if len(run) >= 20 and randomness(run[-40:]) > _RANDOM_DATA:
+            return "name-inside-data"
         if self._is_part_of_path():
             return "name-inside-path"
         if call and compiled(_LOOKUPS).search(call):
@@ -101,6 +105,9 @@ class Assignment:
     def _is_next_entry(self) -> bool:
         if self.quote and (self.match["new_line"] or self.link == b","):
             return self.text.after(self.start, 80).partition(self.quote)[2].startswith(b":")
+        stands_apart = self.match["new_line"] or self.link == b""
+        if stands_apart and compiled(_ENTRY).match(self.match["word"] or b""):
+            return True
         return bool(self.match["new_line"]) and not self._ends_line()
 
     def _form(self) -> str | None:
@@ -169,6 +176,11 @@ class Assignment:
             return forms.PROSE
         return forms.WORD_IN_CODE
 
+    def _without_bold(self, value: bytes) -> bytes:
+        if value.startswith(b"**"):
+            self.start += 2
+        return value.removeprefix(b"**").partition(b"**")[0].removesuffix(b":")
+
     def _ends_line(self) -> bool:
         rest = self.text.after(self.start, _USUAL_LINE).split()
         return len(rest) == 1 and not rest[0].endswith(b":") and b"=" not in rest[0].rstrip(b"=")
@@ -177,7 +189,9 @@ class Assignment:
         line, quote = self.text.after(self.start, most), self.quote
         if quote:
             end = line.replace(b"\\" + quote, b"_" * (len(quote) + 1)).find(quote)
-            return line[:end] if end >= 0 else line if len(line) == most else b""
+            if end >= 0:
+                return line[:end]
+            return line if len(line) == most else b""
         if line[4:15:5] == b"   " and (groups := compiled(_APP_PASSWORD).match(line)):
             return groups[0]
         is_setting = self.lead.strip(b" \t#-") in (b"", b"export", b"ENV", b"set")

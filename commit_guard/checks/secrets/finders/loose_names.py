@@ -27,9 +27,8 @@ _SOLE_WORD = rb"\s*+([!-9;<>-~]++=*+|" + APP_PASSWORD + rb")\s*"
 _GIVES_VALUE = (
     rb"(?:^(?:: | As | ?\{ ?get)[^=,(#]*="  # a type
     rb"|^[\s:=,)\]]*+(?:->|to|\{|\[|<<|\|\|=)|^(?:\(\))?:? \w+ ?\{ return"  # a pair, a block
-    rb"|^[^,;]*(?:\|\||\?[?:]?| or| else)"  # a fallback
-    rb"|(?:\W[Dd]efault|\.unwrap_or|\.orElse|\.getOrElse)\w*[ =(|_]*"
-    rb"|\.(?:send_?[Kk]eys|type|fill)\("  # typing into a field
+    rb"|^[^,;]*(?:\?| else)"  # a choice
+    rb"|\W[Dd]efault\w*[ =(]*"
     rb") *[bru@L]?\Z"
 )
 

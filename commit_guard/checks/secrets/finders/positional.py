@@ -6,7 +6,9 @@ from commit_guard.checks.secrets.text import (
     INDIRECT,
     PASSWORD,
     POSITION,
+    PROSE,
     SECRET,
+    SESSION_COOKIE,
     SETTING,
     Candidate,
     Text,
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 _REACH = 240
 _WORD = rb"""\\?["']?((?<=')[^'\n]{4,128}+(?=')|(?<=")[^"\\\n]{4,128}+(?=")|[^\s"'`\\]{4,128}+)"""
 _OPTIONS = rb"(?:\S{1,200}+ {1,4}+(?:\\\r?\n\s{0,40}+)?){0,16}?"
+_NEXT_ITEM = rb"""["'],\s{0,40}+"""
+_LISTED_OPTIONS = rb"""["'],(?:[^,\]]{1,200}+,){0,16}?\s{0,40}+["']"""
 _ARGUMENT = rb"""\s{0,40}+(?:["'][^"'\n]{0,160}+["']|[\w.$]{1,40}+|\{[^{}]{0,160}+\}),"""
 _LITERAL_ARGUMENT = (
     rb"""\s{0,40}+(?:[\w.]{1,40}Bytes\(|b)?["']([^"'\n]{1,128}+)["']\s{0,40}+[,).]"""
@@ -54,9 +58,15 @@ class Position:
 
 
 def _command(names: str, needs: bytes, option: bytes) -> Position:
-    """A program's option that takes a password. `names` are the programs, with | between them."""
-    pattern = b"(?i:%s)(?:\\.exe)? %s%s%s" % (names.encode(), _OPTIONS, option, _WORD)
-    return Position(tuple(names.split("|")), needs, pattern)
+    """A program's option that takes a password. `names` are the programs, with | between them.
+
+    The words may be those of a shell, or the strings of a list.
+    """
+    program = b"(?i:%s)(?:\\.exe)?" % names.encode()
+    in_shell = program + b" " + _OPTIONS + option
+    in_list = program + _LISTED_OPTIONS + option.removesuffix(b" ?").removesuffix(b" ")
+    pattern = b"(?:%s|%s(?:%s)?)%s" % (in_shell, in_list, _NEXT_ITEM, _WORD)
+    return Position(tuple(names.split("|")), needs.strip(), pattern)
 
 
 def _label(labels: tuple[str, ...], kind: str) -> Position:
@@ -84,6 +94,22 @@ _FOREIGN_SECRETS = (
     "токен",
     "Токен",
 )
+_MAIL_DOMAINS = (
+    "com",
+    "org",
+    "net",
+    "io",
+    "dev",
+    "app",
+    "ai",
+    "co",
+    "de",
+    "uk",
+    "in",
+    "br",
+    "local",
+)
+_SPOKEN_NAMES = ("token", "key", "api key", "access token", "secret", "password")
 _LOGIN_LABELS = ("login", "credentials", "creds", "account", "pass", "password")
 
 POSITIONS = (
@@ -106,9 +132,6 @@ POSITIONS = (
     Position(
         ("7z a ", "7z x ", "rar a ", "rar x "), b" -p", b"(?:7z|rar) " + _OPTIONS + b"-p" + _WORD
     ),
-    Position(
-        ("gh secret set ",), b"-b", rb"secret set " + _OPTIONS + rb"(?:-b|--body)[ =]" + _WORD
-    ),
     Position(("htpasswd -",), b"b", rb"htpasswd -\w{0,4}b\w{0,4} \S{1,200}+ \S{1,80}+ " + _WORD),
     Position(("net use ",), b"/user:", rb"/(?i:user):\S{1,80}+ (?!/)" + _WORD),
     Position(("net user ",), b"", rb"\b(?i:net user) \S{1,80}+ (?!/)" + _WORD),
@@ -116,11 +139,6 @@ POSITIONS = (
         ("sqlplus", "expdp ", "impdp ", "sqlldr "),
         b"/",
         rb"""(?:sqlplus|pdp|sqlldr) (?:-\w+ )?["']?[\w=]{1,64}+/([^\s@"']{4,128}+)""",
-    ),
-    Position(
-        ("--password-stdin",),
-        b"",
-        rb"echo (?:-n )?" + _WORD + rb"""["']? ?\|.{0,160}password-stdin""",
     ),
     Position(
         ("convertto-securestring",), b"-asplain", rb"(?i)-securestring (?:-\w{1,12} ){0,3}" + _WORD
@@ -184,6 +202,20 @@ POSITIONS = (
         b" / ",
         rb"(?i:login|cred\w+|account|pass\w*)[*:]+ `?[\w.@+-]{2,80}+`? / `?([^\s`]{6,128}+)",
     ),
+    Position(
+        tuple(f".{domain} / " for domain in _MAIL_DOMAINS),
+        b"",
+        rb"\w@[\w.-]{4,80}+ / (?![\w.+-]++@)([^\s`|<)]{8,128}+)",
+        form=PROSE,
+    ),
+    Position(
+        tuple(f"{word} {name}" for word in ("this", "my") for name in _SPOKEN_NAMES),
+        b"",
+        rb"(?i:this|my) (?i:api |access )?(?i:token|key|secret|password)(?: [a-z]{2,12}+){1,5}"
+        rb""":?\s{1,4}+[`"']?([^\s`"']{16,256}+)(?<![.,])""",
+        SECRET,
+        PROSE,
+    ),
     # Session cookies: in a header, in a browser's saved state, and in a cookie jar
     Position(
         (
@@ -194,13 +226,11 @@ POSITIONS = (
             "--cookie ",
             ' -b "',
             " -b '",
-            '"httponly"',
             "\ttrue\t",
             "\tfalse\t",
         ),
         b"",
-        rb"""(?i:sess(?:ion)?(?:[_-]?(?:id|token|key))?|[._]sid|\bsid|remember[_-]?(?:me|token)"""
-        rb"""|\.aspxauth|aspnetcore\.cookies|li_at)(?:=|\t|",\s{0,40}+"value": ?")"""
+        SESSION_COOKIE + rb"[=\t]"
         rb"([\w%+/|:~-][\w%.+/=|:~-]{19,4096}+)",
         SECRET,
         INDIRECT,

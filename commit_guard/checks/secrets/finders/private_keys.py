@@ -19,6 +19,7 @@ ADVICE = "If it was ever shared, replace the key pair."
 
 _LONGEST_KEY = 16384
 _SHORTEST_BODY = 60  # an Ed25519 key takes 64 characters
+_SHORTEST_LONG_KEY = 200  # "MII" announces over 256 bytes, of which the first are public
 _LONGEST_GAP = 120
 _MARKER = rb"(?i)(BEGIN|END) (?:[A-Z0-9]{1,12} ){0,3}\Z"
 _HEADER = rb"(?:Proc-Type|DEK-Info|Version|Comment|Charset): [^\n\\]{0,120}"
@@ -34,7 +35,6 @@ _DER_KEY = (
     rb"(?s)\x30(?:[\x20-\x7f]|\x81.|\x82..)\x02\x01(?:\x00(?:\x30.\x06|\x02[\x41\x81\x82])"
     rb"|\x01\x04[\x20\x30\x42])|openssh-key-v1\x00"
 )
-_KEY_FILES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".key", "key.pem", ".p8")
 _STORE_SUFFIXES = {"p12", "pfx", "pkcs12", "jks", "jceks", "bks", "keystore", "kdbx", "keytab"}
 # Certificates only, or the key that every Android SDK has.
 _PUBLIC_STORES = ("trust", "cacerts", "debug.keystore")
@@ -50,7 +50,7 @@ def find(text: Text, places: list[int]) -> Iterator[Secret]:
             continue
         elif marker[1].upper() == b"BEGIN":
             secret = _key_after(text, place - len(marker[0]), place + len(b"private key"), limit)
-        else:  # a diff can show a key's last lines without its first
+        else:  # the first lines may be missing, or in an earlier piece of a large file
             secret = _key_before(text, done, place - len(marker[0]))
         done = max(place, secret.end) if secret else place
         if secret:
@@ -75,12 +75,16 @@ def _key_after(text: Text, start: int, place: int, limit: int) -> Secret | None:
     body = b"".join(lines)
     is_cut_short = b".." in block[end : end + 12] and len(body) < 3 * _SHORTEST_BODY
     if is_cut_short or not _is_key_body(body):
+        text.drop(start, "stub-key")
         return None
     if last_line := compiled(rb"\W{1,80}[A-Za-z0-9+/]{1,16}=*(?=\W{0,80}-----)").match(block, end):
         end = last_line.end()
     end += place
     if ending := compiled(_ENDING).match(text.data, end):
         end = ending.end()
+        if body.startswith(b"MII") and len(body) < _SHORTEST_LONG_KEY:
+            text.drop(start, "stub-key")
+            return None
     return Secret(RULE, start, end, body, advice=ADVICE)
 
 
@@ -102,15 +106,6 @@ def find_other(marker: str, text: Text, places: list[int]) -> Iterator[Secret]:
         match = compiled(OTHER_FORMS[marker]).match(text.data, place + len(marker))
         if match and _is_key_body(body := b"".join(match[0].split())):
             yield Secret(RULE, *match.span(), body, advice=ADVICE)
-
-
-def find_unmarked(text: Text) -> Iterator[Secret]:
-    """The middle of a key, in a file named as one, where the diff shows neither marker."""
-    is_key_file = text.name.endswith(_KEY_FILES) and "pub" not in text.name
-    if is_key_file and b"-----" not in text.data and text.data.count(b"\n") > 3:
-        secret = _key_before(text, 0, len(text.data))
-        if secret and secret.start == 0:
-            yield secret
 
 
 def _is_key_body(body: bytes) -> bool:

@@ -14,6 +14,8 @@ MARKDOWN_KEYWORDS = ("-|-", "- | -", "-|:", "-:|", "- | :", "-: |")
 INSERT_KEYWORDS = ("insert into ",)
 SEPARATED_SUFFIXES = ("csv", "tsv")
 
+_SEPARATORS = (b",", b";", b"\t", b"|")
+_MOST_HEAD_LINES, _LONGEST_HEAD = 40, 1 << 16
 _FOREIGN = tuple(word.encode().lower() for word in FOREIGN_PASSWORDS)
 _HINTS = (b"pass", b"pw", b"secret", b"token", b"key", *_FOREIGN)
 _INSERT = rb"(?i)insert into [^\s(]{1,200}+\s{0,40}+\(([^()]{1,2000}+)\)\s{0,40}+values"
@@ -47,17 +49,38 @@ def find_in_markdown(text: Text, places: list[int]) -> Iterator[Candidate]:
 
 def find_in_separated(text: Text) -> Iterator[Candidate]:
     data = text.data
-    done = _line_end(data, 0)
-    heading = data[:done]
-    if not _has_hint(heading):
+    lines = data[:_LONGEST_HEAD].split(b"\n", _MOST_HEAD_LINES)[:_MOST_HEAD_LINES]
+    head = b"\n".join(lines)
+    if not _has_hint(head):
         return
-    separator = max((b",", b";", b"\t"), key=heading.count)
-    columns = _columns(heading.split(separator))
-    cell = rb'("(?>(?:[^"]++|"")*)"|[^%s]*+)\r?(?:%s|$)' % (separator, separator)
+    separator = max(_SEPARATORS, key=head.count)
+    cell = rb'("(?>(?:[^"]++|"")*)"|[^\%s]*+)\r?(?:\%s|$)' % (separator, separator)
+    number, columns = _heading([compiled(cell).findall(line) for line in lines])
+    done = len(b"\n".join(lines[: number + 1]))
     while columns and done < len(data):
         end = _line_end(data, done + 1)
         yield from _in_row(text, done + 1, end, cell, columns)
         done = end
+
+
+def _heading(rows: list[list[bytes]]) -> tuple[int, Columns]:
+    """The heading's number, and its columns. Titles and comments may stand above it.
+
+    They fill fewer cells than the table's rows do, except that one with commas may fill as many.
+    """
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual_width = max(set(widths) - {0}, key=lambda width: (widths.count(width), width))
+    found: tuple[int, Columns] = 0, {}
+    full_rows = 0
+    for number, row in enumerate(rows):
+        is_full = widths[number] >= usual_width - (usual_width > 2)
+        is_better = not found[1] or widths[number] > widths[found[0]]
+        if is_full and is_better and (columns := _columns(row)):
+            found = number, columns
+        full_rows += is_full and not row[0].startswith((b"#", b"//", b"sep="))
+        if full_rows == 2:
+            break
+    return found
 
 
 def find_in_inserts(text: Text, places: list[int]) -> Iterator[Candidate]:

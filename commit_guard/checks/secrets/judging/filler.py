@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share, words
+from commit_guard.checks.secrets.text import DIGITS
 
 # Too long to turn up in a random value by chance.
 _MARKERS = (
     *(b"example", b"xxxxx", b"placeholder", b"redacted", b"changeme", b"replaceme", b"yourtoken"),
     *(b"yourkey", b"yourapi", b"notreal", b"notareal", b"deadbeef", b"faketoken", b"fakekey"),
     *(b"your_", b"your-", b"_here", b"-here", b"dummy", b"****", b"\xe2\x80\xa6", b"xxxxyyyy"),
+    b"***removed",  # what `fix`, git filter-repo and BFG leave
 )
 # Pieces of the values that standards and providers print in their documentation.
 _DOCUMENTED = (
@@ -17,6 +19,7 @@ _DOCUMENTED = (
     *(b"45ghiukldjah", b"SlAV32hkKG", b"8xLOxBtZp8"),  # RFC 7009 and OpenID Connect
     b"6LeIxAcTAAAAA",  # reCAPTCHA's keys for tests
     *(b"battery staple", b"battery-staple"),  # xkcd 936
+    *(b"cGFzc3dvcmQ=", b"Y2hhbmdlbWU="),  # "password" and "changeme" in base64
     b"JBSWY3DPEHPK",  # otpauth URIs
     *(b"Eby8vdM02xNO", b"C2y6yDjf5/R+"),  # the Azure Storage and Cosmos DB emulators
     *(b"4eC39HqLyjWD", b"BQokikJOvBiI"),  # Stripe
@@ -69,12 +72,13 @@ _NOT_IN_USE = STAND_INS | frozenset(
     put random required set tbd true unknown yes
     """.split()
 )
-_STOCK = COMMON | _NOT_IN_USE | {b"database", b"long", b"me", b"random", b"string", b"value"}
+_STOCK = COMMON | _NOT_IN_USE | frozenset(b"android database long me string value".split())
 _STOCK_STARTS = (b"your", b"change", b"test", b"fake", b"sample", b"default", b"replace")
 _LONGEST_STOCK_WORD = max(map(len, _STOCK))
 _WORDS_BELOW = -6.0
 _RANDOM_ABOVE = 12.0
 _MOSTLY = 0.6
+_ALPHABET_START = b"abcdefghij"
 
 
 def is_example(value: bytes) -> bool:
@@ -87,7 +91,10 @@ def is_public(value: bytes) -> bool:
 
 
 def is_pattern(value: bytes) -> bool:
-    return pattern_share(value) > _MOSTLY
+    """Whether most of the value repeats or counts on, or its letters do so between digits."""
+    if pattern_share(value) > _MOSTLY:
+        return True
+    return len(value) >= 16 and _ALPHABET_START in value.lower().translate(None, DIGITS + b"-_")
 
 
 def is_filler(body: bytes) -> bool:

@@ -93,6 +93,8 @@ def _decoded(value: bytes) -> bytes:
         return bytes(max(compiled(rb"[A-Za-z0-9]{20,}").findall(members), key=len, default=b""))
     if b"\\" in value and compiled(_ESCAPED_WORDS).fullmatch(value):
         return value.decode("unicode_escape").encode(errors="replace")
+    if value.startswith(b"%") and compiled(rb"(?:%[0-9A-F]{2})+").fullmatch(value):
+        return bytes.fromhex(value.replace(b"%", b"").decode())
     is_short_number = value.isdigit() and len(value) < 16  # it may spell letters by chance
     if compiled(_TEXT_IN_HEXADECIMAL).fullmatch(value) and not is_short_number:
         return bytes.fromhex(value.removeprefix(b"0x").decode())

@@ -81,7 +81,7 @@ _SAME_THING = frozenset(
     b"""
     admin again api app b base bytes clear confirm confirmation db default dev development hex
     jwt key live local new old one phrase plain plaintext primary prod production qa raw readonly
-    replica ro root rw secondary secret stage staging str string test text two uat v val value
+    replica ro root rw secondary secret stage staging stdin str string test text two uat v val value
     """.split()
 )
 # After the credential's word, these name something else about it.
@@ -165,7 +165,8 @@ def meaning_of(name: bytes) -> str:
         return "name-fixed-by-tool"
     if b"algolia" in parts and b"search" in parts:
         return "name-of-public-value"
-    if len(parts) >= 5 and b"_" not in name and max(chunk_scores(name), default=0) > _RANDOM_NAME:
+    may_be_base64 = len(parts) >= 5 and not (name.isupper() or name.islower())
+    if may_be_base64 and max(chunk_scores(name), default=0) > _RANDOM_NAME:
         return "name-inside-data"
     if name.endswith(b"_PAT"):  # a personal access token; in lower case, a pattern
         return SECRET

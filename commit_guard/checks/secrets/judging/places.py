@@ -19,6 +19,9 @@ _ABOUT_CREDENTIALS = (
 )
 _ABOUT_CIPHERS = (b"aes", b"crypt", b"cipher", b"hmac")
 _SETTINGS = ("conf", "setting", "secret", "cred", "env", "key", "mcp")
+# The ids of stored secrets, and what makes a request idempotent.
+_NAMES_OF_UUIDS = (b"secrets", b"requesttoken", b"actiontoken")
+_CURSOR = rb"continuation|pagination|next_?page"
 _UUID = rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){4}"
 _CACHE_KEY = rb"(?:\w{1,12}[-_:/]){2,8}[0-9a-f]{16,}"
 _IN_NO_WORD = rb"[\d@#$^&*+~]|![A-Za-z]|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Za-z]{32}"
@@ -29,6 +32,8 @@ def exceptions_by_place(text: Text, candidate: Candidate) -> Iterator[str]:
     start, end = candidate.start, candidate.end
     if text.is_binary_near(start, end) or text.is_garbled(text.data[start:end]):
         yield "binary-data"
+    if text.data.startswith((b"...", "…".encode()), end):
+        yield "cut-short"
     if _is_in_drawing(text, candidate):
         yield "drawing"
     yield from _digests(text, candidate)
@@ -83,6 +88,10 @@ def _is_translated(text: Text, candidate: Candidate) -> bool:
 
 def _ids(text: Text, candidate: Candidate) -> Iterator[str]:
     name, lead = candidate.name, text.before(candidate.start, 8).lower()
+    if is_uuid(candidate.value) and b"".join(words(name)).endswith(_NAMES_OF_UUIDS):
+        yield "lookup-key"
+    if name == b"token" and compiled(_CURSOR).search(text.around(candidate.start, candidate.end)):
+        yield "page-cursor"
     if name and is_explicit(name):
         return
     is_coin_page = lead.endswith(b"/token/")
@@ -94,12 +103,16 @@ def _ids(text: Text, candidate: Candidate) -> Iterator[str]:
 
 
 def _is_among_ids(text: Text, candidate: Candidate) -> bool:
-    """In an enumeration of UUIDs, a product's name may end like a credential's."""
-    name = candidate.name
-    is_member = text.is_code and name.isalnum() and name[:1].isupper() and not name.isupper()
-    if candidate.kind == SECRET or not (is_member and is_uuid(candidate.value)):
+    """In a list of ids, the name of a product or a task may end like a credential's."""
+    name, value = candidate.name, candidate.value
+    if not name or value.translate(None, _HEXADECIMAL + b"-"):
         return False
     near = text.around(candidate.start, candidate.end)
+    if name.endswith(b"auth"):
+        return sum(len(word) == len(value) for word in compiled(rb"[0-9a-f]+").findall(near)) >= 2
+    is_member = text.is_code and name.isalnum() and name[:1].isupper() and not name.isupper()
+    if candidate.kind == SECRET or not (is_member and is_uuid(value)):
+        return False
     is_login = b"id" in words(near) or any(sign in near for sign in (b"client", b"tenant", b"api"))
     return len(compiled(_UUID).findall(near)) >= 2 and not is_login
 

@@ -11,6 +11,7 @@ from commit_guard.checks.secrets.text import (
     INDIRECT,
     PASSWORD,
     QUOTED,
+    REMOTE_URL,
     SETTING,
     Candidate,
     Text,
@@ -18,7 +19,7 @@ from commit_guard.checks.secrets.text import (
     has_any,
 )
 
-_KEY_STORE_NAMES = (b"storepassword", b"keypassword", b"storepass", b"keypass")
+_KEY_STORE_NAMES = (b"storepassword", b"keypassword")
 _TEMPLATES = ("example", "sample", "template", "tmpl", ".dist")
 _WORDS_AND_YEAR = rb"(?=.*[A-Za-z]{4})(?=.{12})[A-Za-z!@#_.-]++20[123]\d[A-Za-z!@#_.-]*+"
 
@@ -27,8 +28,13 @@ def is_settled(text: Text, candidate: Candidate, value: bytes) -> bool:
     """`value` is the candidate's, decoded. The exceptions by shape and by place still apply."""
     if _is_app_password(candidate, value):
         return True
-    is_sure = _is_in_sure_place(text, candidate) or _is_words_and_year(candidate, value)
-    if not is_sure or not promises_credential(candidate.name) or _is_for_show(text.path):
+    if candidate.form == REMOTE_URL:  # in a note too, where filler seldom has a digit
+        is_sure = has_any(value, DIGITS) and not file_kinds.is_sample(text.path)
+    elif _is_in_sure_place(text, candidate) or _is_words_and_year(candidate, value):
+        is_sure = promises_credential(candidate.name) and not _is_for_show(text.path)
+    else:
+        is_sure = False
+    if not is_sure:
         return False
     from commit_guard.checks.secrets.judging.filler import is_stock
 
@@ -48,7 +54,8 @@ def _is_in_sure_place(text: Text, candidate: Candidate) -> bool:
         return False
     if file_kinds.is_live_settings(text.path):
         return True
-    return b"".join(words(candidate.name)).endswith(_KEY_STORE_NAMES)
+    is_build_file = text.suffix in ("gradle", "kts", "properties")
+    return is_build_file and b"".join(words(candidate.name)).endswith(_KEY_STORE_NAMES)
 
 
 def _is_words_and_year(candidate: Candidate, value: bytes) -> bool:
@@ -68,5 +75,5 @@ def _repeats_neighbour(text: Text, candidate: Candidate, value: bytes) -> bool:
     """A stack for local use gives its database, its user and its password one name."""
     if has_any(value, DIGITS + b"!@#$%^&*"):
         return False
-    near = words(text.around(candidate.start, candidate.end))
-    return all(word in near for word in words(value))
+    near = text.around(candidate.start, candidate.end)
+    return candidate.value.lower() in near.split() or set(words(value)) <= set(words(near))

@@ -37,7 +37,7 @@ _CIPHERTEXT = (
 )
 # A JSON Web Token, a PEM block or an authorization header.
 _OTHER_FORMAT = (
-    rb"^eyJ[\w-]+\.(?:e[wy]|[\w-]*\.[\w-]*\.|[\w.-]{0,32}$|[\w-]*$)|^-----"
+    rb"^eyJ[\w-]+\.(?:e[wy]|[\w-]*\.[\w-]*\.|[\w.-]{0,32}$|[\w-]*$)|^eyJ[\w-]{0,40}$|^-----"
     rb"|^(?i:basic|bearer|apikey|oauth|AWS4-\S+) "
 )
 _NUMBER_OR_VERSION = (
@@ -45,7 +45,8 @@ _NUMBER_OR_VERSION = (
     rb"|^#(?:[0-9a-fA-F]{6}|[a-z]+)$|^v\d+\.\d+\.\d+-[\w.]*\d{14}-"
     rb"|^(?i:yy|mm|dd|hh|ss|[ ./:T_-])+$"
     rb"|^(?:[\w@/.-]+@|[v^~])?\d+\.\d+\.\d+(?:$|[-+(_][a-z@])"
-    rb"|^[~<>]?\d+(?:[-.,]\d+)*[kKmM]\+?$"  # a count
+    rb"|^[^\w$]{0,3}\d+(?:[-.,]\d+)*[kKmM%]\+?$"  # a count or a share
+    rb"|^[ef][0-9a-f]{3}$"  # an icon's code point
     rb"|^[v^~]?\d+(?:[.:/-]\d+)+(?:[a-z]\w{0,3}|[-+~][a-z]+[-.\d]*)?$|^[A-Z]{2,5}-\d{4}-\d+$"
 )
 _PUBLIC_VALUE = (
@@ -76,6 +77,8 @@ _PUBLIC_ID = (
     rb"|[1-9A-HJ-NP-Za-km-z]{43,44}|[13LMDT][1-9A-HJ-NP-Za-km-z]{32,33}|[48][1-9A-HJ-NP-Za-km-z]{94}"
     rb"|(?:[a-z]{2,12}1|q)[02-9ac-hj-np-z]{38,}"  # wallets' addresses
     rb"|Qm\w{44}|baf[yk]\w+|12D3Koo\w+"  # IPFS
+    rb"|[a-z]{2,12}_0[0-9A-HJKMNP-TV-Z]{25}"  # a ULID
+    rb"|6L[\w-]{38}"  # a reCAPTCHA site key
     rb"|1[\w-]{32}|1[\w-]{43}"  # Google Drive
     rb"|(?:[0-9A-F]{4} ?){10}"  # a GPG key's fingerprint
     rb"|[5-7][0-9a-f]{23}"  # MongoDB, which starts with the time

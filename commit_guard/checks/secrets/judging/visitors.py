@@ -27,6 +27,7 @@ _WIDGETS = (
 # The query of a link to a picture, a video or a script opens that one file.
 _LINK_TO_MEDIA = rb"//[^\s?]+\.(?:jpe?g|png|gif|webp|mp[34]|m3u8|ts|js)/?\?[^\s\"']*=\Z"
 _EMBEDDED_LINK = rb"""(?:src|href|poster)=(?:\\?["']|&#39;|&quot;)?(?:https?:)?//"""
+_EXPIRY = rb"[?&](?:e|exp|expires)=\d{10}&"
 # A page or a feed among a test's inputs was saved from a site.
 _SAVED_PAGE = rb"(?:fixtures?|test[_-]?(?:data|files)|tests?/.*resources)/.*\.(?:html?|atom|rss)$"
 _LONGEST_WRITTEN_LINE = 600
@@ -59,7 +60,7 @@ def _is_in_shared_link(text: Text, candidate: Candidate, name: bytes) -> bool:
         return False
     if any(sign in link for sign in _PAGE_LINKS):
         return True
-    if name == b"token" and compiled(_EMBEDDED_LINK).search(link):
+    if name == b"token" and compiled(_EMBEDDED_LINK + b"|" + _EXPIRY).search(link):
         return True
     return b"?" in link and bool(compiled(_LINK_TO_MEDIA).search(link))
 
