@@ -177,9 +177,11 @@ class Assignment:
         return forms.WORD_IN_CODE
 
     def _without_bold(self, value: bytes) -> bytes:
-        if value.startswith(b"**"):
-            self.start += 2
-        return value.removeprefix(b"**").partition(b"**")[0].removesuffix(b":")
+        bold = compiled(rb"(?:\*\*)?([^*]+?):?\*\*[:.,)]?").fullmatch(value)
+        if not bold:
+            return value
+        self.start += bold.start(1)
+        return bold[1]
 
     def _ends_line(self) -> bool:
         rest = self.text.after(self.start, _USUAL_LINE).split()

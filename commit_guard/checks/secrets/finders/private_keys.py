@@ -19,7 +19,7 @@ ADVICE = "If it was ever shared, replace the key pair."
 
 _LONGEST_KEY = 16384
 _SHORTEST_BODY = 60  # an Ed25519 key takes 64 characters
-_SHORTEST_LONG_KEY = 200  # "MII" announces over 256 bytes, of which the first are public
+_SHORTEST_LONG_KEY = 120  # "MII" announces over 256 bytes, of which the first are public
 _LONGEST_GAP = 120
 _MARKER = rb"(?i)(BEGIN|END) (?:[A-Z0-9]{1,12} ){0,3}\Z"
 _HEADER = rb"(?:Proc-Type|DEK-Info|Version|Comment|Charset): [^\n\\]{0,120}"
