@@ -27,10 +27,11 @@ TEMPLATES = ("example", "sample", "template", "dist", "defaults")
 Identity = tuple[str | None, str, str]
 
 
-def fit_advice(findings: Sequence[Finding], top: str, policy: Policy, cwd: str = ".") -> None:
+def fit_advice(findings: Sequence[Finding], top: str, policy: Policy, cwd: str = "") -> None:
     """Make each remedy say what is left to do in the repository at `top`, as it stands on disk.
 
-    The commands are for a reader whose current folder is `cwd`.
+    The commands are for a reader whose current folder is `cwd`. By default that is ours, or in a
+    hook of git, the one that git was started in.
     """
     in_files = [f for f in findings if f.path and f.kind in (SECRET, FILE)]
     named = dict.fromkeys(finding.path or "" for finding in in_files)
@@ -38,7 +39,7 @@ def fit_advice(findings: Sequence[Finding], top: str, policy: Policy, cwd: str =
     if not paths:
         return
     try:
-        state = _State(top, paths, policy, cwd)
+        state = _State(top, paths, policy, cwd or os.environ.get("GIT_PREFIX") or ".")
     except (GitError, OSError):
         return  # the general remedy still holds, and the refusal must not become an error
     for finding in in_files:
@@ -75,6 +76,8 @@ class _State:
             lines = [about, task, unstage]
         elif is_staged:
             lines = [finding.remedy, "If you edit the file, stage it again:", stage]
+            if ".gitignore" in finding.remedy:
+                lines += ["If you ignore it instead, untrack it:", unstage]
         else:
             lines = [finding.remedy]
         return "\n".join(filter(None, lines))

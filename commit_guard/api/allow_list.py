@@ -60,7 +60,7 @@ def read_entry(policy: Policy, fingerprint: str, folder: str = ALLOW_FOLDER) -> 
 
 def allow(top: str, entries: Iterable[Entry]) -> bool:
     """Write these entries, keeping what an older one says. Returns whether they were staged."""
-    policy = trust.for_person(top)
+    policy = trust.on_disk(top)
     contents: dict[str, str | None] = {}
     for entry in entries:
         require_no_secret(entry.reason)
@@ -100,38 +100,28 @@ def _outcomes_nearest_first(top: str) -> Iterator[Outcome]:
     yield outcome_of_files(top, [top], policy)
 
 
-def prune(top: str, *, dry_run: bool = False) -> list[Entry]:
+def prune(top: str) -> list[Entry]:
     """Remove and return the entries whose value no file, staged file or unpushed commit has.
 
     Commits that had such a value go into the baseline, so that `check --all` stays clean.
     """
-    policy, git = trust.for_person(top), Git(top)
+    policy, git = trust.on_disk(top), Git(top)
     uses = outcome_of_files(top, [top], policy).allowed
     in_history: list[Finding] = []
     if work_tree_around(top):
-        uses += _outcome_of_index(git, policy).allowed
-    unused = {entry.fingerprint: entry for entry in read_entries(policy)}
-    _discard(unused, uses)
-    if unused and work_tree_around(top):
-        in_history = outcome_of_range(git, None, policy).allowed
+        # The index also has the files that a sparse checkout leaves out.
+        staged = Change(stored_contents(git, own_files.staged_ids(git)))
+        uses += run_checks([staged], policy).allowed
+        if policy.allowed_fingerprints() - {finding.fingerprint for finding in uses}:
+            in_history = outcome_of_range(git, None, policy).allowed
         unpushed = unpushed_commits(git, (finding.commit for finding in in_history))
-        _discard(unused, [finding for finding in in_history if finding.commit in unpushed])
-    if unused and not dry_run:
-        if in_history:
-            add_to_baseline(top, [f for f in in_history if f.fingerprint in unused], [])
-        own_files.store(top, {f"{ALLOW_FOLDER}/{name}": None for name in unused})
+        uses += [finding for finding in in_history if finding.commit in unpushed]
+    used = {finding.fingerprint for finding in uses}
+    unused = {e.fingerprint: e for e in read_entries(policy) if e.fingerprint not in used}
+    if pruned := [finding for finding in in_history if finding.fingerprint in unused]:
+        add_to_baseline(top, pruned, [])
+    own_files.store(top, {f"{ALLOW_FOLDER}/{name}": None for name in unused})
     return list(unused.values())
-
-
-def _discard(entries: dict[str, Entry], uses: Iterable[Finding]) -> None:
-    for finding in uses:
-        entries.pop(finding.fingerprint or "", None)
-
-
-def _outcome_of_index(git: Git, policy: Policy) -> Outcome:
-    """Check the index, whose files may be edited, ignored or outside a sparse checkout."""
-    change = Change(stored_contents(git, own_files.staged_ids(git)))
-    return run_checks([change], policy, whole_files=True)
 
 
 def findings_at(top: str, path: str, line: int) -> list[Finding]:

@@ -14,8 +14,8 @@ from commit_guard.core.policy import Policy
 from commit_guard.git.revisions import commits_to_push, has_remote_branches
 from commit_guard.git.run import Git
 
-# A commit that none of these reach, such as a release tag's, was fetched.
-LOCAL_WORK = ("--reflog", "--branches", "--glob=refs/notes", "--ignore-missing", "HEAD")
+# A commit that only tags reach, and that no reflog has, came with a fetched tag.
+LOCAL_WORK = ("--reflog", "--exclude=refs/tags/*", "--all")
 
 
 def apply_baseline(outcome: Outcome, policy: Policy, git: Git | None = None) -> None:

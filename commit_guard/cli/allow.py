@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
     if [bool(args.targets), args.list, args.prune].count(True) != 1:
         raise GuardError("give either what to allow, or --list, or --prune.")
     if args.list:
-        entries = allow_list.read_entries(trust.for_person(top))
+        entries = allow_list.read_entries(trust.on_disk(top))
         print("\n".join(map(_row, entries)) or "Nothing is on the allow list.")
     elif args.prune:
         removed = [f"Removed {_row(entry)}" for entry in allow_list.prune(top)]
@@ -84,8 +84,6 @@ def _entries(top: str, targets: list[str], reason: str) -> list[Entry]:
                 )
         entries |= {finding.fingerprint: entry_for(finding, reason) for finding in findings}
     found = allow_list.find_values(top, fingerprints) if fingerprints else {}
-    for name in fingerprints:
-        entries[name] = (
-            entry_for(found[name], reason) if name in found else Entry(name, reason=reason)
-        )
+    entries |= {name: Entry(name, reason=reason) for name in fingerprints}
+    entries |= {name: entry_for(finding, reason) for name, finding in found.items()}
     return sorted(entries.values(), key=lambda entry: entry.fingerprint)

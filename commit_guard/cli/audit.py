@@ -22,7 +22,6 @@ from commit_guard.api.audit import audit, revoke
 from commit_guard.cli import CLEAN, FAILED, FINDINGS
 from commit_guard.cli.check import progress_bar
 from commit_guard.cli.output import add_config_option
-from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
 from commit_guard.report.audit import render_json, render_text, summary
 from commit_guard.report.audit_page import render_page
@@ -68,7 +67,7 @@ def _report(result: Audit, format_name: str, output: str | None) -> None:
         colour = wants_colour(sys.stdout) and not output
         report = render_text(result, for_agent=run_by_agent(), colour=colour)
     if output:
-        edits.write(Path(output), f"{report}\n".encode())
+        Path(output).write_text(f"{report}\n", encoding="utf-8")
         print(summary(result))
     else:
         print_document(report)

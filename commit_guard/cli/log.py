@@ -21,7 +21,12 @@ from commit_guard.report.printing import print_document
 from commit_guard.report.text import count, inert
 
 COLUMNS = ("time", "agent", "decision", "rule", "repository", "place", "command")
-HEADINGS = {"deny": "Blocked", "ask": "Asked about", "warn": "Would have been blocked"}
+HEADINGS = {
+    "deny": "Blocked",
+    "ask": "Asked about",
+    "warn": "Would have been blocked",
+    "skip": "Skipped on purpose",
+}
 
 
 def configure(parser: ArgumentParser) -> None:

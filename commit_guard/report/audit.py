@@ -21,7 +21,7 @@ from commit_guard.report.worklist import (
     AuditedSecret,
 )
 
-MOST_ROWS = 10
+MOST_UNREAD = 5
 MOST_REFS = 3
 
 
@@ -39,17 +39,13 @@ def render_text(audit: Audit, *, for_agent: bool = False, colour: bool = False) 
         elif secret.state == REVOKED or secret.in_use:  # the other allowed ones are only counted
             fields = [secret.state, secret.fingerprint, secret.rule, _place(*copies[0], names)]
             closed.append(inert("  ".join([*fields, f"({secret.reason})", *_marks(secret)])))
-    unread = [
-        inert(f"Not read in {names[clone.path]}: {place}")
-        for clone in audit.repositories
-        for place in clone.not_read[:MOST_ROWS]
-    ]
+    unread = [_unread(clone, names[clone.path]) for clone in audit.repositories if clone.not_read]
     if blocks and not for_agent:
         blocks.append(
             f"Once a secret is dead: {our_command()} audit --revoked FINGERPRINT --reason TEXT\n"
             f"A false alarm? In its clone: {our_command()} allow FINGERPRINT"
         )
-    parts = [*blocks, "\n".join(closed), "\n".join(unread), summary(audit)]
+    parts = [*blocks, "\n".join(closed), *unread, summary(audit)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -68,6 +64,11 @@ def _block(
         lines.append(f"  {_whereabouts(secret)}")
     lines.append(worst.remedy)
     return "\n    ".join(["  ".join([rule, fingerprint, *_marks(worst)]), *map(inert, lines)])
+
+
+def _unread(clone: AuditedRepository, name: str) -> str:
+    heading = f"In {name}, {count(len(clone.not_read), 'file')} could not be read, such as:"
+    return "\n    ".join(map(inert, [heading, *clone.not_read[:MOST_UNREAD]]))
 
 
 def _marks(secret: AuditedSecret) -> list[str]:
@@ -120,19 +121,14 @@ def summary(audit: Audit) -> str:
 
 def history_summary(findings: Sequence[Finding], in_tree: int, *, for_agent: bool) -> str:
     """`in_tree` is the number of the secrets that HEAD still holds."""
-    blocks = [
-        f"History holds {count(len(findings), 'finding')}.",
-        _table("By rule", Counter(finding.rule for finding in findings)),
-        _table("By path", Counter(finding.path or f"({finding.part})" for finding in findings)),
-    ]
-    if secrets := sum(finding.kind == SECRET for finding in findings):
-        blocks[0] += f" Of its {count(secrets, 'secret')}, the tree still has {in_tree:,}."
-    if not for_agent:
-        blocks.append(
-            f"Revoke the secrets that are real: `{our_command()} audit` keeps the list. There is no"
-            f" need to rewrite history: `{our_command()} baseline` records the pushed ones."
+    lines = [f"History holds {tally(findings)}."]
+    if any(finding.kind == SECRET for finding in findings):
+        lines.append(
+            f"The tree still has {in_tree:,}. `{our_command()} audit` lists what to revoke."
         )
-    return "\n\n".join(blocks)
+    if not for_agent:
+        lines.append(f"`{our_command()} baseline` records what was pushed, and rewrites nothing.")
+    return "\n".join(lines)
 
 
 def tally(findings: Sequence[Finding]) -> str:
@@ -150,10 +146,3 @@ def tally(findings: Sequence[Finding]) -> str:
     if others:
         parts.append(count(others, "other finding"))
     return " and ".join(parts) or "no finding"
-
-
-def _table(heading: str, counts: Counter[str]) -> str:
-    rows = [inert(f"{number:7,}  {name}") for name, number in counts.most_common(MOST_ROWS)]
-    if len(counts) > MOST_ROWS:
-        rows.append(f"{'':7}  and {len(counts) - MOST_ROWS:,} more")
-    return "\n".join([heading, *rows])

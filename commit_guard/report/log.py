@@ -41,31 +41,28 @@ def log_block(agent: str, verdict: Verdict, call_id: object = None) -> None:
 
 def log_outcome(agent: str, repository: str | None, outcome: Outcome) -> None:
     """One line for each finding and each warning. Never raises."""
-    _log_findings(agent, repository, outcome.findings, "deny", None)
+    write_entries(agent, repository, _entries(outcome.findings, "deny"))
     log_warnings(agent, repository, outcome.warnings)
 
 
 def log_warnings(
     agent: str, repository: str | None, warnings: Sequence[Finding], call_id: object = None
 ) -> None:
-    _log_findings(agent, repository, warnings, WARN, call_id)
+    write_entries(agent, repository, _entries(warnings, WARN), call_id)
 
 
-def _log_findings(
-    agent: str, repository: str | None, findings: Sequence[Finding], decision: str, call_id: object
-) -> None:
-    entries = [
-        {"decision": decision, "rule": finding.rule, "place": finding.place}
-        for finding in findings[:MOST_CAUSES]
+def _entries(findings: Sequence[Finding], decision: str) -> list[dict[str, str]]:
+    return [
+        {"decision": decision, "rule": f.rule, "place": f.place} for f in findings[:MOST_CAUSES]
     ]
-    if entries:
-        write_entries(agent, repository, entries, call_id)
 
 
 def write_entries(
     agent: str, repository: str | None, entries: list[dict[str, str]], call_id: object = None
 ) -> None:
     """Two hooks that say the same of one tool call (`call_id`) are recorded once."""
+    if not entries:
+        return
     try:
         shared = {"agent": agent, "repository": repository}
         call = {"call": call_id[:100]} if isinstance(call_id, str) else {}

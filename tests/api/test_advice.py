@@ -16,6 +16,7 @@ STATES = {
     "staged": (CODE, "an ignored .env file", FIXED),
     "only staged": (f"{CODE}; {FIXED}", "Only the staged copy", ""),
     "staged and deleted": ("echo $LEAK >a; git add a; rm a", "Only the staged copy", ""),
+    "new": ("echo $LEAK >a; git add a", "If you ignore it instead", "echo /a >.gitignore"),
     "odd name": (
         'f=\'-a [1]*.txt\'; echo $LEAK >"./$f"; git add .; echo >"./$f"',
         "Only the staged copy",
@@ -36,11 +37,10 @@ STATES = {
 }
 
 
-def follow(repo, refusal, by_hand, cwd=None):
-    commands = re.findall(r"(?m)^ {6}(git .*)$", refusal)
-    assert len(commands) == 1, refusal
+def follow(repo, refusal, by_hand):
+    """Run the last command of the advice."""
     repo.must(by_hand)
-    repo.must(commands[0], cwd=cwd)
+    repo.must(re.findall(r"(?m)^ {6}(git .*)$", refusal)[-1])
 
 
 @pytest.mark.parametrize("state", STATES)
@@ -67,6 +67,14 @@ def test_the_agent_hook_advises_from_a_folder_below(repo, state):
 
 def test_the_gate_advises_too(repo):
     repo.must(f"commit-guard install git; {CODE}; {FIXED}")
+    follow(repo, repo.run("git commit -m x").stderr, "")
+    repo.must("git commit -m x")
+
+
+def test_the_pre_commit_hook_advises_from_a_folder_below(repo):
+    repo.write(".git/hooks/pre-commit", "#!/bin/sh\nexec commit-guard pre-commit\n").chmod(0o755)
+    repo.must(f"{CODE}; {FIXED}")
+    repo.cwd /= "src"
     follow(repo, repo.run("git commit -m x").stderr, "")
     repo.must("git commit -m x")
 

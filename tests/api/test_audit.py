@@ -1,6 +1,7 @@
 """`commit-guard audit`: the list of secrets to revoke."""
 
 import json
+import re
 from hashlib import sha1, sha256
 
 import pytest
@@ -169,3 +170,19 @@ def test_check_all_says_who_added_a_secret_and_where_to_revoke_it(fleet):
     assert (first["author"], first["date"][:10]) == ("Pat <pat@example.org>", "2024-03-05")
     assert "no longer in the tree" in gone["remedy"]
     assert "Developer settings" in gone["remedy"]
+
+
+def test_a_folder_in_a_clone_stands_for_that_clone(fleet):
+    assert len(secrets(fleet, "fleet/team/app/src")) == 3
+
+
+def test_a_known_value_is_allowed_by_its_name_and_never_by_a_hash(inside):
+    value = random_text(32, "0123456789abcdef")
+    inside.must(f"echo .env >.gitignore; echo DEMO_KEY={value} >.env; echo {value} >a; git add .")
+    refused = run_here(inside, "allow a:1")
+    assert (refused.returncode, (inside.cwd / ".commit-guard").exists()) == (2, False)
+    (setting,) = set(
+        re.findall("not_secret = .*", refused.stderr + run_here(inside, "check").stdout)
+    )
+    inside.write(".commit-guard.toml", f"[secrets]\n{setting}\n")
+    must_here(inside, "check")

@@ -19,7 +19,11 @@ def stored(repo):
     return path.read_text() if path.exists() else ""
 
 
-@pytest.mark.parametrize("remote", ["", "git remote remove origin"], ids=["ahead", "no remote"])
+@pytest.mark.parametrize(
+    "remote",
+    ["", "git remote remove origin", "git update-ref refs/kept/1 $(git commit-tree -m x HEAD:)"],
+    ids=["ahead", "no remote", "in a tool's own ref too"],
+)
 def test_an_unpushed_secret_is_never_recorded(inside, remote):
     inside.must(f"echo $LEAK >a.env; {SAVE}; {remote}")
     told = must_here(inside, "baseline")

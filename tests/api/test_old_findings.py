@@ -62,7 +62,8 @@ def test_the_baseline_makes_the_past_known_and_lets_nothing_back(inside):
     echo K={github_token(2)} >>README.md
     """)
     audit = inside.run("commit-guard check --all").stdout
-    assert audit.startswith("History holds 4 findings. Of its 2 secrets, the tree still has 1.")
+    assert audit.startswith("History holds 2 secrets (2 github-token) and 2 AI credits.")
+    assert "The tree still has 1." in audit
     assert "It is still in the tree, at kept.env:1." in audit
     assert "rebase" not in audit
     assert "4 findings in history and 1 in today's files" in inside.must("commit-guard baseline")

@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 LARGE_CLONE_KIB = 16_000
 MOST_SIDE_BY_SIDE = 4
 
-# Given a number of steps and what they are, it returns what is to be told as they are taken.
-LabelledProgress = Callable[[int, str], Callable[[int], object]]
+# Given `total` steps and their `label`, it returns what is to be told as they are taken.
+LabelledProgress = Callable[..., Callable[[int], object]]
 
 
 def audit(
@@ -90,8 +90,7 @@ def _audit_each(
         yield from _side_by_side(small, config, count, progress(len(small), "Clones"))
     for number, path in enumerate(waiting, 1):
         label = masked(f"Commits of {path} ({number} of {len(waiting)})")
-        shown = partial(lambda label, total: progress(total, label), label)
-        yield path, _audit_clone(path, config, use_workers, shown)
+        yield path, _audit_clone(path, config, use_workers, partial(progress, label=label))
 
 
 def _side_by_side(

@@ -13,6 +13,7 @@ from commit_guard.api.audit.discovery import open_clone
 from commit_guard.api.audit.tracing import Reach, Trace, by_value
 from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.history import Progress, outcome_of_range
+from commit_guard.api.loosening import REVOKED_FOLDER
 from commit_guard.checks.secrets.reporting.baseline import only_false_alarms
 from commit_guard.checks.secrets.reporting.findings import fingerprint
 from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
@@ -22,7 +23,6 @@ from commit_guard.core.found_values import FoundValues
 from commit_guard.core.policy import (
     BASELINE_FILE,
     KNOWN_FINDINGS_FILE,
-    OWN_FOLDER,
     Folder,
     Policy,
     load_policy,
@@ -37,7 +37,6 @@ from commit_guard.report.worklist import (
     Origin,
 )
 
-REVOKED_FOLDER = f"{OWN_FOLDER}/revoked"
 # Below git's own folder, for a bare clone, and for a secret that no remote may learn of.
 PRIVATE_FOLDER = "commit-guard/revoked"
 LOCAL_PREFIX = "local-"

@@ -36,15 +36,15 @@ def find_clones(paths: Iterable[str], errors: dict[str, str]) -> dict[str, int]:
 
 
 def _clones_at(path: str, errors: dict[str, str]) -> list[str]:
-    """The clone at `path`, or those below it, or else the one around it."""
+    """The clones at or below `path`, and the one around it, if that one has files there."""
     path = os.path.realpath(path)
-    around = work_tree_around(path)
-    if around and path == os.path.realpath("."):
-        return [around]
     clones = list(_clones_below(path, errors))
-    if not clones and path not in errors:
-        if around:
-            return [around]
+    if path in clones or path in errors:
+        return clones
+    around = work_tree_around(path)
+    if around and (not clones or Git(path).ask("ls-files")):
+        clones.append(around)
+    if not clones:
         errors[path] = "there is no clone in this folder"
     return clones
 

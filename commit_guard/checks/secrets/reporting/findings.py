@@ -14,6 +14,7 @@ from commit_guard.checks.secrets.reporting.allow_patterns import (
     is_allowed_by_pattern,
     is_path_allowed,
 )
+from commit_guard.checks.secrets.reporting.baseline import Baseline
 from commit_guard.checks.secrets.reporting.masking import excerpt
 from commit_guard.checks.secrets.reporting.old_values import OldValues
 from commit_guard.checks.secrets.text import Secret, Text, compiled
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from commit_guard.checks.secrets.engine import Scan
-    from commit_guard.checks.secrets.reporting.baseline import Baseline
     from commit_guard.core.change import Base, Change, File, Hunk
     from commit_guard.core.policy import Policy
 
@@ -54,7 +54,7 @@ class Reporter:
             allowed_lines.add(line + 1 if is_next_line else line)
             if hunk.adds(line, line + is_next_line):  # an old comment may allow a new line
                 yield Finding(ALLOW_COMMENT, "allow-comment", path=path, line=line)
-        removed = hunk.removed.replace(b"\0", b"")
+        removed = hunk.removed.replace(b"\0", b"") if scan.secrets else b""
         for secret in scan.secrets:
             first, last = lines.at(secret.start), lines.at(secret.end - 1)
             if not hunk.adds(first, last) or _was_there(hunk, removed, scan.text, secret, first):
@@ -131,11 +131,7 @@ class Reporter:
     @cached_property
     def _baseline(self) -> Baseline | None:
         content = self._policy.read(BASELINE_FILE)
-        if not content:
-            return None
-        from commit_guard.checks.secrets.reporting.baseline import Baseline
-
-        return Baseline(content)
+        return Baseline(content) if content else None
 
 
 class _Lines:
