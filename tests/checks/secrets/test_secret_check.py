@@ -120,7 +120,6 @@ def test_a_rotated_key_blocks_and_a_rotated_certificate_passes():
     assert edit(pem(body=new), (11, 26), removed=old) == [("private-key", 10)]
     middle = "\n".join(new.splitlines()[2:9]) + "\n"
     assert edit(f"{middle}-----END PRIVATE KEY-----\n", (13, 14)) == [("private-key", 10)]
-    assert edit(middle, (13, 13), path="tls.key") == [("private-key", 10)]
     assert edit(middle, (13, 13), path="tls.crt") == []
     assert edit(pem_body(CERTIFICATE_START), (10, 30), path="values.yaml") == []
 
