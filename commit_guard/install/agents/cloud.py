@@ -8,8 +8,8 @@ import shlex
 from importlib.resources import files
 
 from commit_guard.checks.secrets import mask_secrets
+from commit_guard.ci.source import own_source
 from commit_guard.core.errors import GuardError
-from commit_guard.install.adoption.ci_files import own_source
 
 NAME = "cloud"
 EVENT = "SessionStart"

@@ -1,7 +1,6 @@
 """Everything that the doctor looks at, in order."""
 
 import os
-import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -18,24 +17,12 @@ from commit_guard.core.policy.kinds import BLOCK
 from commit_guard.gate.versions import GATE, has
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
-from commit_guard.install.adoption import not_carried_over
+from commit_guard.install.adoption import ci_files, not_carried_over
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
 from commit_guard.install.doctor.agents import examine_agent
 from commit_guard.install.doctor.framework import examine_framework
 from commit_guard.install.gate.setup import diagnose
 from commit_guard.install.made_up_leak import LEAK_FILE, leak_text
-
-CI_FILES = (
-    ".github/workflows/*",
-    ".gitlab-ci.yml",
-    ".circleci/*",
-    ".buildkite/*",
-    ".ci/*",
-    "azure-pipelines.yml",
-    "bitbucket-pipelines.yml",
-    "Jenkinsfile",
-)
-NAMED_OUTSIDE_COMMENT = re.compile(rb"^[^#\n]*commit-guard", re.MULTILINE)
 
 
 def examine() -> Iterator[Line]:
@@ -59,7 +46,7 @@ def examine() -> Iterator[Line]:
     if repository and repository.top:
         yield from examine_framework(repository)
         yield from _examine_other_scanners(repository.top)
-        yield _examine_ci(Path(repository.top))
+        yield Line._make(ci_files.diagnose(repository.top))
 
 
 def _examine_git(git: Git) -> Line:
@@ -125,11 +112,3 @@ def _examine_other_scanners(top: str) -> Iterator[Line]:
     except (GuardError, OSError) as error:
         what = f"another scanner's settings could not be compared: {describe(error)}"
         yield Line(ADVICE, what, "fix the file, then: commit-guard init")
-
-
-def _examine_ci(top: Path) -> Line:
-    for path in (path for pattern in CI_FILES for path in sorted(top.glob(pattern))):
-        if path.is_file() and NAMED_OUTSIDE_COMMENT.search(path.read_bytes()):
-            return Line(OK, f"CI: {path.relative_to(top)} names commit-guard (read, not run)")
-    what = "no CI job names commit-guard, and only CI binds everyone"
-    return Line(ADVICE, what, "run `commit-guard ci` as a required check")

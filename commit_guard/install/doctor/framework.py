@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from commit_guard.gate.installed import project_hooks
 from commit_guard.git.repository import Repository
 from commit_guard.install.doctor import ADVICE, BROKEN, OK, Line
 
@@ -22,7 +23,7 @@ def examine_framework(repository: Repository) -> Iterator[Line]:
     listed = {id_ for name in CONFIG_FILES for id_ in HOOK_ID.findall(_text(Path(top, name)))}
     if not listed:
         return
-    hooks, own = Path(repository.hooks), Path(repository.common_dir, "hooks")
+    hooks, own = Path(project_hooks(repository)), Path(repository.common_dir, "hooks")
     if not any(
         _starts_runner(folder / stage) for folder in (hooks, own) for stage in STAGES.values()
     ):
