@@ -46,7 +46,7 @@ def _policy_if_readable(git: Git, commit: str) -> Policy | None:
 
 
 def mark_allow_comments(strict: Outcome, lenient: Outcome) -> None:
-    """`strict` is the same check as `lenient`, but with allow comments turned off."""
+    """Mark the findings that only an allow comment hides: `strict` ignored those comments."""
     hidden = {(it.commit, it.place) for it in lenient.allowed if it.allowed_by == "comment"}
     for finding in strict.findings:
         if finding.kind == SECRET and (finding.commit, finding.place) in hidden:

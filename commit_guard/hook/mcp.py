@@ -88,7 +88,8 @@ def tool_kind(call: ToolCall) -> str | None:
         return GRAPHQL
     has_message = "message" in arguments or "commitmessage" in arguments
     is_forge = not FORGE_ARGUMENTS.isdisjoint(arguments)
-    if has_message and name.endswith(ACTION_TOOLS) and not (is_forge or "branch" in arguments):
+    names_its_target = is_forge or "branch" in arguments
+    if has_message and name.endswith(ACTION_TOOLS) and not names_its_target:
         return LOCAL_FILES
     if kind := _kind_of_words(name, is_forge):
         return kind

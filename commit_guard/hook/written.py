@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from commit_guard.core.policy import Policy
     from commit_guard.core.verdict import ToolCall
 
+# What `git check-attr filter` says of a file whose content is published as it is.
+KEEPS_CONTENT = (": unspecified", ": unset", ": lfs")
 HEADING = (
     "commit-guard: this edit puts a secret into a file that git would take. Nothing was blocked,"
     " but fix it now, before it reaches a commit."
@@ -62,7 +64,7 @@ def _findings_in(location: str, added: str, whole: str | None) -> list[Finding]:
     git = Git(top)
     if git.ask("check-ignore", "--quiet", "--", f"./{path}") is not None:
         return []
-    if git.ask("check-attr", "-z", "filter", "--", path) != f"{path}\0filter\0unspecified\0":
+    if not git.text("check-attr", "filter", "--", path).endswith(KEEPS_CONTENT):
         return []  # git stores what the filter makes of it, as with git-crypt
     head = Repository(git).head
     return _secrets(_change(path, added, whole, Base(git, [head]) if head else None), policy)

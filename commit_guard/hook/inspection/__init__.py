@@ -18,7 +18,7 @@ from commit_guard.hook.inspection.deadline import Deadline, Stopped
 from commit_guard.hook.inspection.doubt import find_doubts, of_whole_text
 from commit_guard.hook.predict import predict
 from commit_guard.hook.predict.prediction import COMMIT
-from commit_guard.hook.triage import may_record, may_tamper, spelled_actions
+from commit_guard.hook.triage import may_record, may_tamper, may_touch_the_guard, spelled_actions
 from commit_guard.shell import ROUGH, readings
 from commit_guard.shell.cursor import BadSyntax
 from commit_guard.shell.syntax import Unreadable
@@ -176,6 +176,8 @@ class Inspection:
     def _may_matter(self) -> bool:
         if self.is_command:
             return may_record(self.call.text)
+        if self.call.kind == WRITE:
+            return may_touch_the_guard(self.call)
         return self.call.kind == MCP and mcp.may_record(self.call)
 
     def _object_to_failure(self, decision: str, cause: str) -> None:
@@ -219,6 +221,4 @@ class Inspection:
 
 def _has_effects(command: Command) -> bool:
     """Whether a step changes a file, a variable or a setting, other than by git's usual work."""
-    return bool(
-        command.writes or command.removes or command.environment or "config" in command.argv
-    )
+    return any([command.writes, command.removes, command.environment, "config" in command.argv])

@@ -60,9 +60,7 @@ class Assessor:
         outcome = self._outcome(prediction, policy)
 
         # The user is asked about `allow` itself, and a yes settles those findings.
-        findings = [
-            it for it in outcome.findings if allowing.isdisjoint([it.fingerprint, it.place])
-        ]
+        findings = [it for it in outcome.findings if not _is_named(it, allowing)]
         assessment.findings = _that_count(findings, prediction, in_doubt)
         assessment.warnings = _that_count(outcome.warnings, prediction, in_doubt)
         if prediction.guess and not in_doubt:
@@ -154,6 +152,11 @@ def _that_count(findings: list[Finding], prediction: Prediction, in_doubt: bool)
             if finding.path:
                 finding.remedy = "Send it again without this value."
     return findings
+
+
+def _is_named(finding: Finding, allowing: set[str]) -> bool:
+    """Only a finding with a fingerprint can be allowed."""
+    return bool(finding.fingerprint and allowing & {finding.fingerprint, finding.place})
 
 
 def _is_sure(finding: Finding, prediction: Prediction) -> bool:

@@ -72,7 +72,7 @@ def find_doubts(text: str, cwd: str, shells: list[Shell]) -> list[Doubt]:
 
 
 def of_whole_text(reason: str, text: str, cwd: str, exact: Sequence[Shell] = ()) -> list[Doubt]:
-    """Any command in the text may run, also one that the `exact` readings did not reach."""
+    """The doubts if any command in the text may run, even one that no `exact` reading reached."""
     try:
         shells = list(readings(text, cwd, dialect=ROUGH))
     except Unreadable:
@@ -116,7 +116,7 @@ def _has_unseen_commit(text: str, shells: list[Shell]) -> bool:
 
 
 def _has_unseen_front_end(text: str, cwd: str, shells: list[Shell]) -> bool:
-    """Whether a rough reading finds one that the exact ones do not. A mention is not enough."""
+    """Whether a rough reading finds a call of a front end that the exact readings do not."""
     if not spelled_front_ends(text):
         return False
     text = _without_messages(text, shells)
@@ -161,7 +161,10 @@ def _of_programs(text: str, shell: Shell) -> Iterator[Doubt]:
 
 
 def _may_be_fed_a_commit(text: str, commands: list[Command], at: int) -> bool:
-    """Not so if only later commands spell one, as in `eval "$(pyenv init -)"; git commit`."""
+    """Whether the command at `at`, which runs unknown text, may be given the spelled commit.
+
+    It is not if only later commands spell one, as in `eval "$(pyenv init -)"; git commit`.
+    """
     if "commit" not in spelled_actions(text):
         return False
     is_piped = any(command.captured and _spells_a_commit(command) for command in commands[:at])
@@ -187,7 +190,8 @@ def _lines_handed_to(command: Command, shell: Shell) -> Iterator[str]:
         texts = [text for text in texts if not _is_prose(text)]
     for word in command.argv if shell.files.changed else ():
         file = shell.files.changed.get(command.path(word))
-        if file and (runs_a_shell or word.endswith(SCRIPTS) or file.added.startswith(b"#!")):
+        is_script = runs_a_shell or word.endswith(SCRIPTS)
+        if file and (is_script or file.added.startswith(b"#!")):
             texts.append(file.added.decode(errors="replace"))
     for text in texts:
         if spelled_actions(text) or "git add" in text or _calls_a_recorder(text):
@@ -204,7 +208,7 @@ def _calls_a_recorder(text: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    """As "Fix the hang in git commit" is. Text with any of a shell's operators may be more."""
+    """Whether text is a sentence, such as "Fix the hang in git commit", with no operator."""
     words = text.lower().split()
     if "git" not in words or any(sign in text for sign in ";&|`$\n"):
         return False

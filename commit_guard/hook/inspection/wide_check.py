@@ -1,7 +1,7 @@
 """All that a command could commit, for when its reading is in doubt.
 
-Exact prediction exists to let a commit by although a secret lies beside it. In doubt that favour is
-withdrawn: every uncommitted change of the repositories in reach is checked, and the command's text.
+Exact prediction exists so that a commit can pass although a secret lies beside it. In doubt, every
+uncommitted change of the repositories in reach is checked, and whatever may become a message.
 """
 
 import contextlib
@@ -50,7 +50,7 @@ class WideCheck:
         self.exact = list(exact)
 
     def predictions(self, doubts: list[Doubt]) -> Iterator[Prediction]:
-        """There are none if the command would record nothing, however it is read."""
+        """The widest predictions. There are none if no reading of the command records anything."""
         actions = {action for doubt in doubts for action in doubt.actions}
         rough = []
         for line, folder in dict.fromkeys(line for doubt in doubts for line in doubt.lines):
@@ -114,7 +114,7 @@ class WideCheck:
         return list(dict.fromkeys(shlex.join(["git", "push", *it.arguments]) for it in pushes))
 
     def _work_trees(self) -> list[str]:
-        """Those that hold a folder which the command runs in, or names."""
+        """The work trees that hold a folder which the command runs in, or names."""
         visited = self._folders_visited()
         named = [path for path in self._paths(self._words()) if os.path.isdir(path)]
         folders = [folder for folder in visited if UNKNOWN not in folder] + named

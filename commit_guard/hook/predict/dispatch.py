@@ -119,7 +119,7 @@ def run_one_liner(simulation: Simulation, command: Command) -> None:
 
 
 def _after_unknown_words(simulation: Simulation, call: GitCall) -> Status:
-    """They may be options, as in `git $(flags) commit`."""
+    """Follow the subcommand behind unknown words, which may be options: `git $(flags) commit`."""
     argv = call.command.argv
     start = len(argv) - len(call.arguments)
     for at, word in enumerate(call.arguments):

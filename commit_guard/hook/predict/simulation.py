@@ -68,7 +68,7 @@ class Simulation:
         self.jj_workspaces: dict[str, Any] = {}
 
     def will_record(self) -> None:
-        """A step calls this first if it commits or publishes: its failures cannot be put off."""
+        """Announce a step that commits or publishes. From here on, a failure blocks the command."""
         self.recordings += 1
         if self.failure:
             raise self.failure
@@ -114,7 +114,9 @@ class Simulation:
         self._note_copy(call)
         around = [top for top in self.made if (call.cwd + os.sep).startswith(top + os.sep)]
         nearest = max(around, key=len, default="")
-        if nearest and not (repository and (location or len(repository.top or "") > len(nearest))):
+        is_disk_nearer = repository and len(repository.top or "") > len(nearest)
+        is_disk_named = repository and location
+        if nearest and not (is_disk_nearer or is_disk_named):
             return self.made[nearest]
         if repository is None:
             writer = self.shell.files.unknown_writer
@@ -162,7 +164,7 @@ class Simulation:
 
 
 def _looks_like_a_repository(folder: str, location: dict[str, str]) -> bool:
-    """Git's failure in such a place is a fault, and not the answer that there is none."""
+    """Whether git's failure here is a fault, rather than the answer that there is no repository."""
     if git_dir := location.get("GIT_DIR"):
         return os.path.isfile(os.path.join(git_dir, "HEAD"))
     return bool(work_tree_around(folder)) or os.path.isfile(os.path.join(folder, "HEAD"))

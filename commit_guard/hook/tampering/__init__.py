@@ -10,15 +10,18 @@ from commit_guard.agents.markers import agent_markers
 from commit_guard.core.paths import config_folder, is_within, machine_folder
 from commit_guard.core.verdict import DENY, Objection, ToolCall
 from commit_guard.hook.predict.git_call import GitCall
-from commit_guard.hook.tampering.paths import GATE_SIGNS, HOOK_EVENTS, LEAVE_IT, touched_paths
+from commit_guard.hook.tampering.paths import (
+    GATE_SIGNS,
+    HOOK_EVENTS,
+    KEY_SIGNS,
+    LEAVE_IT,
+    touched_paths,
+)
 from commit_guard.hook.tampering.program import against_the_program, needing_approval
 from commit_guard.hook.tampering.program import allow_calls as allow_calls
 from commit_guard.shell.command import Command
 from commit_guard.shell.files import File, Files
 from commit_guard.shell.syntax import UNKNOWN
-
-# Each key of git's config that bears on the gate holds one of these.
-KEY_SIGNS = ("hook", "include", "commitguard", "core")
 
 
 def by_commands(call: ToolCall, commands: list[Command], files: Files) -> list[Objection]:
@@ -98,7 +101,8 @@ def _may_touch_the_gate(command: Command, paths: list[str]) -> bool:
     if command.name == "git":
         keys = [word.lower() for word in command.argv[1:] if " " not in word]
         names_a_key = any(sign in key for key in keys for sign in KEY_SIGNS)
-        if command.removes or (names_a_key and ("config" in keys or GitCall(command).settings)):
+        may_set_it = "config" in keys or GitCall(command).settings
+        if command.removes or (names_a_key and may_set_it):
             return True
     texts = [text.replace(".gitignore", "") for text in (*paths, command.code or "")]
     return any(sign in text for text in texts for sign in GATE_SIGNS)

@@ -16,7 +16,7 @@ from commit_guard.git.run import Git
 from commit_guard.hook.predict.dispatch import only_reads
 from commit_guard.hook.predict.git_call import GitCall, config_entries
 from commit_guard.hook.predict.steps.setup import config_change
-from commit_guard.hook.tampering.paths import GATE_SIGNS, LEAVE_IT, touched_paths
+from commit_guard.hook.tampering.paths import GATE_SIGNS, KEY_SIGNS, LEAVE_IT, touched_paths
 from commit_guard.hook.tampering.program import our_arguments
 from commit_guard.shell.command import Command
 from commit_guard.shell.files import Files
@@ -67,17 +67,18 @@ def against_settings_of_git(
         if key.endswith(f".{PUBLIC_KEY.lower()}") and value not in (None, "false"):
             objections.append(Objection(ASK, "loosens-policy", place, ONLY_THE_USER_KNOWS))
             continue
+        folder = ".git/hooks" if value is None else value
         for gate in _gates_near(command):
             if _disables(key, value):
                 objections.append(Objection(DENY, "disables-guard", place, LEAVE_IT))
-            elif _redirects(key, value, gate) and not _is_installed_again(value, later):
+            elif _redirects(key, value, gate) and not _is_installed_again(folder, later):
                 objections.append(Objection(DENY, "disables-guard", place, KEEP_THE_GATE))
     return objections
 
 
-def _is_installed_again(folder: str | None, later: list[Command]) -> bool:
+def _is_installed_again(folder: str, later: list[Command]) -> bool:
     """Whether `commit-guard install git` follows, before any step that could commit."""
-    if folder is not None and (UNKNOWN in folder or is_device(folder) or not folder):
+    if UNKNOWN in folder or is_device(folder) or not folder:
         return False
     for command in later:
         words = our_arguments(command)
@@ -97,8 +98,10 @@ def _stored_settings(command: Command, files: Files) -> list[tuple[str, str | No
     if call.subcommand == "config" and (change := config_change(call.arguments)):
         changes.append(change)
     for path in filter(_is_config_file, touched_paths(command)):
-        old, new = _entries_of(Files().text(path)), _entries_of(files.text(path))
-        changes += [(key, None) for key, _ in old - new]
+        text = files.text(path) or ""
+        old, new = _entries_of(Files().text(path)), _entries_of(text)
+        if UNKNOWN not in text:
+            changes += [(key, None) for key, _ in old - new]
         changes += new - old
     return changes
 
@@ -152,7 +155,7 @@ def _files(text: str, command: Command, gate: Installed, files: Files) -> Iterat
             continue
         new = UNKNOWN if files.on_disk(path) else files.text(path) or ""
         if _is_config_file(path):
-            is_about_hooks = "hook" in text.lower() or "commit-guard" in text
+            is_about_hooks = any(sign in text.lower() for sign in (*KEY_SIGNS, "commit-guard"))
             if UNKNOWN in new and is_about_hooks:
                 yield path
         elif is_within(path, own_folder) or (

@@ -15,6 +15,8 @@ GATE_SIGNS = (
     *(".git", "git/config", "hook", ".husky", "commit-guard", "reference-transaction"),
     "pre-push",
 )
+# Each key of git's config that bears on the gate holds one of these.
+KEY_SIGNS = ("hook", "include", "commitguard")
 # Git's hooks that can stop a commit or a push.
 HOOK_EVENTS = ("pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-commit", "pre-push")
 

@@ -92,10 +92,19 @@ def against_the_program(command: Command, files: Files) -> Iterator[str]:
             yield f"{command.name} would turn its hooks off"
     if _sets_the_skip_variable(command) or _stores_the_skip_variable(command, files):
         yield "the variable that skips the gate"
+    for path in touched_paths(command):
+        if any(is_within(path, folder) for folder in _installed_folders()):
+            yield path
+
+
+def _installed_folders() -> list[str]:
+    """The folders of the running program. In a checkout of it, editing is ordinary work."""
     package = os.path.dirname(os.path.realpath(commit_guard.__file__))
-    # In a checkout of commit-guard itself, editing the package is ordinary work.
-    if os.path.dirname(package).endswith("-packages"):
-        yield from (path for path in touched_paths(command) if is_within(path, package))
+    root = os.path.dirname(package)
+    if root.endswith("-packages"):
+        return [package]
+    is_plugin = f"{os.sep}plugins{os.sep}cache{os.sep}" in root
+    return [root] if is_plugin else []
 
 
 def _sets_the_skip_variable(command: Command) -> bool:

@@ -57,7 +57,7 @@ def replay_add(state: RepositoryState, flags: list[str], pathspecs: list[str]) -
 
 
 class _AddFromDisk:
-    """The real `git add`, on a scratch index. One of them stands for a whole loop over files."""
+    """The real `git add`, on a scratch index. Those of a loop over files are joined into one."""
 
     def __init__(self, state: RepositoryState, flags: list[str], pathspecs: list[str]) -> None:
         self.state = state

@@ -135,7 +135,8 @@ def predict_commit(
     if is_certain and is_empty:
         return False
     draft.record()
-    return None if not is_certain or any(has_hook_file(state, hook) for hook in HOOKS) else True
+    may_fail = not is_certain or any(has_hook_file(state, hook) for hook in HOOKS)
+    return None if may_fail else True
 
 
 def index_for(
@@ -146,9 +147,11 @@ def index_for(
     is_open = pathspecs is None or options.any("patch interactive")
     if is_open:
         state.guess = "what the commit is told to include is not known, so all edits were assumed"
-    if is_open or "all" in options or (pathspecs and "include" in options):
+    adds_to_index = "all" in options or (pathspecs and "include" in options)
+    only_rewords = (options.value("fixup") or "").startswith("reword:")
+    if is_open or adds_to_index:
         replay_add(state, ["--update"], pathspecs or [])
-    elif pathspecs or "only" in options or (options.value("fixup") or "").startswith("reword:"):
+    elif pathspecs or "only" in options or only_rewords:
         note_work_tree_read(state)
         paths = staging.uncommitted(state, pathspecs) if pathspecs else []
         doubt_missing_paths(state, pathspecs or [], paths)

@@ -91,7 +91,8 @@ def reset(simulation: Simulation, call: GitCall) -> Status:
     options, state = call.options, state_with_work_tree(simulation, call)
     commit, operands = split_revision(state, options)
     pathspecs = pathspecs_of(state, options, operands)
-    if pathspecs is None or "patch" in options or (pathspecs and options.any("soft hard")):
+    is_invalid = pathspecs and options.any("soft hard")
+    if pathspecs is None or "patch" in options or is_invalid:
         state.history_guess = "where `git reset` will move HEAD is not known"
         return unfollowed(state)
     tree = commit or state.head_tree
@@ -178,12 +179,8 @@ def update_index(simulation: Simulation, call: GitCall) -> Status:
 def read_tree(simulation: Simulation, call: GitCall) -> Status:
     options, state = call.options, state_with_work_tree(simulation, call)
     trees = [state.resolve(name) for name in options.operands]
-    if (
-        options.unknown
-        or options.any("prefix u index-output dry-run")
-        or len(trees) > 1
-        or None in trees
-    ):
+    is_plain = not (options.unknown or options.any("prefix u index-output dry-run"))
+    if not is_plain or len(trees) > 1 or None in trees:
         return unfollowed(state)
     state.index_writer().run("read-tree", next(filter(None, trees), "--empty"))
     return True

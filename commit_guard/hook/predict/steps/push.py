@@ -175,19 +175,16 @@ def _follows_tags(state: RepositoryState, options: Options) -> bool:
 
 
 def _new_tags(state: RepositoryState, unsent: list[str], filters: list[str]) -> list[str]:
-    """Git keeps no note of a remote's tags. Another's tag of a published commit came from one."""
+    """The annotated tags that the remote may lack: the user's own, and those of unsent commits."""
     git, commits = state.history(), set(unsent)
     committer = state.identities()[1] or ""
     layout = "--format=%(refname) %(*objectname) %(taggeremail)"
     rows = (
         row.split(" ", 2) for row in git.text("for-each-ref", layout, *filters, TAGS).splitlines()
     )
+    annotated = [row for row in rows if row[1] and _may_be_a_tag(state, row[0])]
     return [
-        name
-        for name, target, tagger in rows
-        if target
-        and _may_be_a_tag(state, name)
-        and (target in commits or committer.endswith(tagger))
+        it for it, target, tagger in annotated if target in commits or committer.endswith(tagger)
     ]
 
 

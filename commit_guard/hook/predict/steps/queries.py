@@ -57,12 +57,12 @@ def rev_parse(simulation: Simulation, call: GitCall) -> Status:
 
 
 def merge_base(simulation: Simulation, call: GitCall) -> Status:
-    """As in `git reset --soft "$(git merge-base HEAD main)"`, which squashes a branch."""
+    """Answer `git merge-base`, as in `git reset --soft "$(git merge-base HEAD main)"`."""
     return _about_commits(simulation, call, call.arguments, "merge-base {} {}")
 
 
 def rev_list(simulation: Simulation, call: GitCall) -> Status:
-    """As in `HEAD~$(git rev-list --count main..HEAD)`."""
+    """Count commits, as in `HEAD~$(git rev-list --count main..HEAD)`."""
     options = Options("count", call.arguments)
     is_count = "count" in options and not options.unknown and len(options.operands) == 1
     ends = [end or "HEAD" for end in options.operands[0].split("..")] if is_count else []
@@ -107,7 +107,8 @@ def log(simulation: Simulation, call: GitCall) -> Status:
         rest = rest.replace(placeholder, "")
     is_plain = rest != layout and "%" not in rest and not options.unknown
     is_message_only = is_one if call.subcommand == "log" else "no-patch" in options
-    if _is_unread(simulation) or not (is_plain and is_message_only) or options.operands[1:]:
+    is_followed = is_plain and is_message_only and len(options.operands) <= 1
+    if _is_unread(simulation) or not is_followed:
         return _answer(simulation, None)
     state = simulation.state(call)
     commit = state.resolve(options.operands[0] if options.operands else "HEAD")
@@ -147,7 +148,7 @@ def diff(simulation: Simulation, call: GitCall) -> Status:
 
 
 def interpret_trailers(simulation: Simulation, call: GitCall) -> Status:
-    """As in `echo Fix | git interpret-trailers --trailer ... | git commit -F -`."""
+    """Add trailers, as in `echo Fix | git interpret-trailers --trailer ... | git commit -F -`."""
     shell = simulation.shell
     options = Options("trailer= in-place where= if-exists= if-missing=", call.arguments)
     state = simulation.state(call)

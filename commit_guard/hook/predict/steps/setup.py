@@ -83,7 +83,8 @@ def config_change(arguments: list[str]) -> tuple[str, str | None] | None:
     """The key or section that `git config` changes, and its new value unless it is removed."""
     options = Options(options_of("config"), arguments)
     operands = options.operands
-    verb = operands.pop(0) if operands and "." not in operands[0] and operands[1:] else ""
+    has_verb = len(operands) > 1 and "." not in operands[0]
+    verb = operands.pop(0) if has_verb else ""
     if not operands or verb == "get" or options.any("get get-all get-regexp list"):
         return None
     if verb not in ("", "set") or options.any("unset unset-all remove-section rename-section"):
