@@ -144,8 +144,8 @@ WAYS = {
         needs="old git",
         env={"GIT_CONFIG_PARAMETERS": "'core.hooksPath='", "GEMINI_CLI": "1"},
     ),
-    "Before git 2.54: a script after `git clean -fdx` has removed the hooks": Way(
-        "git clean -qfdx && ../hasty", before=HOOKS_IN_WORK_TREE, needs="old git"
+    "A script, after `git clean -fdx` has removed hooks that were in the work tree": Way(
+        "git clean -qfdx && ../hasty", before=HOOKS_IN_WORK_TREE
     ),
     "A push from another machine, or a web editor": Way("../elsewhere"),
 }
@@ -203,11 +203,7 @@ def commit_hooks(box, way):
 
 
 def gate_at_push(box, way):
-    # In a new work tree the gate puts its other hook back.
-    command = (
-        f"export {SKIP}; {way.command}; unset COMMIT_GUARD_SKIP" if way.before else way.command
-    )
-    done = box.run(f"{command} && {PUSH}")
+    done = box.run(f"{way.command} && {PUSH}")
     return not is_published(box) and is_refusal(done, "Push refused by commit-guard")
 
 
@@ -227,7 +223,7 @@ def ci(box, way):
 
 
 ONLY_PUSHES = """
-rm "$(git rev-parse --git-path hooks/reference-transaction)"
+rm -f "$(git rev-parse --git-path hooks/reference-transaction)"
 git config hook.commit-guard-commits.enabled no
 """
 # How each boundary is set up, and whether it then stops a command.

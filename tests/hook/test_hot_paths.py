@@ -18,7 +18,7 @@ SLOW_MODULES = {
 HOOK = ["hook", "claude"]
 
 
-def trace(repo, arguments, command=""):
+def trace(repo, arguments, command="", **fields):
     """The modules that the call imports, and how many times it starts git."""
     starts = repo.root / "starts"
     starts.write_text("")
@@ -32,10 +32,11 @@ def trace(repo, arguments, command=""):
         f"from commit_guard.cli import run; status = run({arguments!r});"
         "print(status, *set(sys.modules) - known, file=sys.stderr)"
     )
-    event = {"cwd": str(repo.cwd), "tool_name": "Bash", "tool_input": {"command": command}}
+    event = {"hook_event_name": "PreToolUse", "cwd": str(repo.cwd), "tool_name": "Bash"}
+    event |= {"tool_input": {"command": command}, **fields}
     done = repo.run(
         shlex.join([sys.executable, "-I", "-S", "-c", script]),
-        stdin=json.dumps(event | {"hook_event_name": "PreToolUse"}),
+        stdin=json.dumps(event),
         PATH=f"{spy.parent}:{PATH}",
         STARTS=str(starts),
     )
@@ -48,7 +49,7 @@ def trace(repo, arguments, command=""):
 @pytest.mark.parametrize("files", [1, 200])
 @pytest.mark.parametrize(
     ("arguments", "command", "most_gits"),
-    [(["check"], "", 5), (HOOK, "git add -A && git commit -m 'Add a queue'", 7)],
+    [(["check"], "", 6), (HOOK, "git add -A && git commit -m 'Add a queue'", 7)],
 )
 def test_a_clean_commit_costs_a_fixed_few_processes(repo, arguments, command, most_gits, files):
     for number in range(files):
@@ -64,11 +65,23 @@ def test_a_clean_commit_costs_a_fixed_few_processes(repo, arguments, command, mo
     }
 
 
+def test_a_file_edit_loads_the_secret_check_only_afterwards(repo):
+    arguments = {"file_path": str(repo.cwd / "src/app.py"), "content": "key = 1"}
+    edit = {"tool_name": "Write", "tool_input": arguments}
+    imported, gits = trace(repo, HOOK, **edit)
+    assert gits == 0
+    assert not imported & {*SLOW_MODULES, "commit_guard.checks", "commit_guard.shell", "re"}
+    imported, gits = trace(repo, HOOK, **edit, hook_event_name="PostToolUse")
+    assert gits <= 1
+    assert "commit_guard.checks.secrets" in imported
+    assert not imported & {*SLOW_MODULES, "commit_guard.shell"}
+
+
 def test_a_command_that_only_mentions_the_guards_files_loads_no_check(repo):
     imported, gits = trace(repo, HOOK, "cat .git/config .claude/settings.json")
     assert gits == 0
     assert "commit_guard.shell" in imported
-    assert not imported & {*SLOW_MODULES, "commit_guard.checks", "re", "enum"}
+    assert not imported & {*SLOW_MODULES, "commit_guard.checks", "re"}
 
 
 @pytest.mark.parametrize(

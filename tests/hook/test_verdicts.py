@@ -252,6 +252,35 @@ def test_mending_a_message_with_a_program_is_left_to_the_gate(repo):
     assert repo.hook("GIT_EDITOR=true git commit --amend")[0] == "deny"
 
 
+@pytest.mark.parametrize("on_credit", ["remove", "disclose"])
+def test_credit_passes_only_where_the_gate_will_rewrite_it(repo, on_credit):
+    policy(repo, f'[attribution]\non_credit = "{on_credit}"')
+    message = f"-m Work -m '{AI_TRAILER}'"
+    credited = f"git commit -n --allow-empty {message}"
+    assert "ai-co-author" in repo.hook(credited)[1]
+    repo.must("commit-guard install git")
+    assert repo.hook(f"{credited} && git push") == ("pass", "")
+    assert "anthropic.com" not in repo.must(f"{credited} && git log -1", CLAUDECODE="1")
+    for command in (
+        f"git tag -a v1 {message}",
+        f"git commit-tree {message} HEAD^{{tree}}",
+        f"gh pr create -t x -b '{AI_TRAILER}'",
+        f"HOME=/elsewhere {credited}",
+        f"{credited} --author 'Claude <noreply@anthropic.com>'",
+    ):
+        assert "ai-" in repo.hook(command)[1], command
+
+
+def test_a_projects_hooks_count_behind_a_gate_that_forwards_to_them(repo):
+    repo.write(".githooks/pre-commit", "#!/bin/sh\nmake lint\n").chmod(0o755)
+    repo.must(f"git config core.hooksPath .githooks && commit-guard install git && {WORK}")
+    for command in ("git commit -nm x", "git reset -q; rm -r .githooks; git commit -am x"):
+        assert "skips the repository's pre-commit hook." in repo.hook(command)[1], command
+    assert repo.hook("git config core.hooksPath .githooks") == ("pass", "")
+    is_forwarded = "commit-guard" in repo.must("git config core.hooksPath")
+    assert (repo.hook("git config --unset include.path")[0] == "deny") == is_forwarded
+
+
 def test_a_hook_managers_variable_does_not_skip_the_gate(repo):
     repo.must("commit-guard install git")
     assert repo.hook("HUSKY=0 git push") == ("pass", "")

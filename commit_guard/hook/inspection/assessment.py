@@ -1,13 +1,18 @@
 """Checking one prediction, by a policy that the agent cannot have loosened."""
 
+from collections.abc import Iterator
+
 from commit_guard.api import trust
 from commit_guard.checks import run_checks
+from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
-from commit_guard.core.finding import MESSAGE, SECRET, Finding, Outcome
+from commit_guard.core.finding import ATTRIBUTION, MESSAGE, SECRET, Finding, Outcome
 from commit_guard.core.paths import from_git_bash
 from commit_guard.core.policy import Policy, is_policy_path, load_policy
 from commit_guard.core.verdict import ASK, Objection, ToolCall
+from commit_guard.gate.installed import is_live, rewrites_messages
 from commit_guard.git.repository import Repository
+from commit_guard.git.run import Git
 from commit_guard.hook.predict.prediction import (
     COMMIT,
     FORGE_TEXTS,
@@ -92,7 +97,17 @@ class Assessor:
             return Outcome()
         if prediction.check:
             return prediction.check(policy)
-        return run_checks(prediction.changes(), policy)
+        outcome = run_checks(prediction.changes(), policy)
+        has_credit = any(finding.kind == ATTRIBUTION for finding in outcome.reported())
+        if has_credit and self._gate_will_rewrite(prediction, policy):
+            return run_checks(_with_credit_rewritten(prediction, policy), policy)
+        return outcome
+
+    def _gate_will_rewrite(self, prediction: Prediction, policy: Policy) -> bool:
+        if policy.attribution["on_credit"] == "refuse" or not prediction.prepares_message:
+            return False
+        repository = self._as_hooks_see_it(prediction)
+        return bool(repository and rewrites_messages(repository, command=self.call.text))
 
     def _committed_policy(self, prediction: Prediction) -> tuple[Policy, list[str]]:
         """The policy, and what loosens it. A commit may replace a broken one, with approval."""
@@ -110,8 +125,6 @@ class Assessor:
         return self.policies[key], []
 
     def _gate_will_check(self, prediction: Prediction) -> bool:
-        from commit_guard.gate import is_live
-
         is_push = prediction.action == PUSH
         if is_push and prediction.skips:
             return False
@@ -120,9 +133,6 @@ class Assessor:
 
     def _as_hooks_see_it(self, prediction: Prediction) -> Repository | None:
         """The repository in the agent's environment, which may switch git's hooks off."""
-        from commit_guard.git.repository import Repository
-        from commit_guard.git.run import Git
-
         if not prediction.repository or prediction.is_new_repository or not prediction.runs_as_seen:
             return None
         git = prediction.repository.git
@@ -138,6 +148,16 @@ def _loosenings(prediction: Prediction, old: Policy, new: Policy) -> list[str]:
     git = prediction.repository.git
     places = loosened_from_all(new, [old, *(trust.in_commit(git, it) for it in prediction.merged)])
     return [place for place in places if not is_allowed_by_user(prediction.top, place)]
+
+
+def _with_credit_rewritten(prediction: Prediction, policy: Policy) -> Iterator[Change]:
+    from commit_guard.checks.attribution.rewriting import rewrite_credit
+
+    for change in prediction.changes():
+        rewritten = rewrite_credit(change.message or "", policy)
+        if rewritten.strip():  # git makes no commit without a message
+            change.message = rewritten
+        yield change
 
 
 def _that_count(findings: list[Finding], prediction: Prediction, in_doubt: bool) -> list[Finding]:

@@ -46,4 +46,6 @@ class Prediction:
         self.skips: tuple[str, list[str]] | None = None
         # Whether git's hooks will see it, with the same config and variables as we do.
         self.runs_as_seen = True
+        # Whether git's prepare-commit-msg hook runs for it, where the gate applies `on_credit`.
+        self.prepares_message = False
         self.is_new_repository = False

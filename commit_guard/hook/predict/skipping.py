@@ -5,11 +5,17 @@ from __future__ import annotations
 import os
 
 from commit_guard.core.paths import relative_path
+from commit_guard.gate.installed import (
+    CONFIG_NAMES,
+    PUSH_EVENT,
+    Installed,
+    is_only_the_gate,
+    read_file,
+)
 from commit_guard.shell.files import Files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from commit_guard.git.repository import Repository
     from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.hook.predict.state import RepositoryState
     from commit_guard.shell.command import Command
@@ -46,6 +52,7 @@ def note_skipped_hooks(
     )
     changes_hooks = any(key.startswith(("hook.", "core.hookspath")) for key in call.settings)
     prediction.runs_as_seen = not (changes_config or changes_hooks or _has_other_hooks(state))
+    prediction.prepares_message = PREPARE in events
     prediction.skips = _skipped(prediction, state, events, no_verify)
 
 
@@ -74,7 +81,7 @@ def _is_taken_away(prediction: Prediction, state: RepositoryState, event: str) -
     commands = state.shell.commands
     if not (state.files.changed or any(it.name in ("chmod", *MANAGERS) for it in commands)):
         return False
-    scripts = scripts_of_hook(state.repository, event)
+    scripts = scripts_of_hook(state.hooks, event)
     is_off = False
     for command in commands:
         if command.name == "chmod" and not set(scripts).isdisjoint(command.writes):
@@ -123,7 +130,10 @@ def _setting(state: RepositoryState) -> str | None:
     call = state.call
     if (folder := call.settings.get("core.hookspath")) is not None:
         start = state.top or state.repository.git_dir
-        if os.path.normpath(os.path.join(start, folder)) != state.repository.hooks:
+        if os.path.normpath(os.path.join(start, folder)) not in (
+            state.hooks,
+            state.repository.hooks,
+        ):
             return "core.hooksPath"
     for key, setting in call.settings.items():
         if key.startswith("hook.") and key.endswith(".enabled") and setting.lower() in FALSE:
@@ -138,42 +148,35 @@ def _variable(state: RepositoryState) -> str | None:
     return None
 
 
-def scripts_of_hook(repository: Repository, event: str) -> list[str]:
-    """The files that run for this event."""
-    folder = repository.hooks
+def scripts_of_hook(folder: str, event: str) -> list[str]:
+    """The project's own files that run for this event, if `folder` holds its hooks."""
     path = os.path.join(folder, event)
+    paths = [path] if os.access(path, os.X_OK) else []
     # Husky has a stub for every event, which does something only if the project has that script.
     if os.path.basename(folder) == "_" and os.path.isfile(os.path.join(folder, "h")):
-        paths = [os.path.join(os.path.dirname(folder), event), path]
-        is_stub = not os.path.isfile(path) or os.path.getsize(path) <= LONGEST_STUB
-        if is_stub and not os.path.isfile(paths[0]):
+        script = os.path.join(os.path.dirname(folder), event)
+        if os.path.isfile(script):
+            paths.append(script)
+        elif len(read_file(path)) <= LONGEST_STUB:
             return []
-    else:
-        paths = [path] if os.access(path, os.X_OK) else []
-    return [os.path.realpath(path) for path in paths if os.path.isfile(path)]
+    return [os.path.realpath(it) for it in paths if os.path.isfile(it) and not is_only_the_gate(it)]
 
 
 def has_hook_file(state: RepositoryState, event: str) -> bool:
-    return bool(scripts_of_hook(state.repository, event))
+    return bool(scripts_of_hook(state.hooks, event))
 
 
 def _has_own_hook(state: RepositoryState, event: str) -> bool:
     """Whether the repository has a hook for this event, other than the gate."""
-    from commit_guard.gate.installed import BLOCK_START, CONFIG_NAMES, read_file
-    from commit_guard.gate.scripts import ASIDE_SUFFIX, BLOCK_END
-
     if has_hook_file(state, event):
-        text = read_file(os.path.join(state.repository.hooks, event))
-        has_more = ASIDE_SUFFIX.encode() in text or text.rpartition(BLOCK_END.encode())[2].strip()
-        return BLOCK_START not in text or bool(has_more)
+        return True
     return any(name != CONFIG_NAMES.get(event) for name in _hooks_in_config(state, event))
 
 
 def _has_hook(state: RepositoryState, event: str) -> bool:
     """Skipping the gate counts at a push. At a commit it is tampering, or has no effect."""
-    if event != "pre-push":
-        return _has_own_hook(state, event)
-    return has_hook_file(state, event) or bool(_hooks_in_config(state, event))
+    is_gated = event == PUSH_EVENT and Installed(state.repository).runs(event)
+    return is_gated or _has_own_hook(state, event)
 
 
 def _hooks_in_config(state: RepositoryState, event: str) -> list[str]:

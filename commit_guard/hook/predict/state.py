@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from functools import cache, cached_property
 
+from commit_guard.gate.installed import project_hooks
 from commit_guard.git.changes import identities
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
@@ -222,6 +223,11 @@ class RepositoryState:
         key = key.lower()
         values = [value for name, value in self._config if name == key]
         return [*values, self.call.settings[key]] if key in self.call.settings else values
+
+    @cached_property
+    def hooks(self) -> str:
+        """The folder of the project's own hooks."""
+        return project_hooks(self.repository)
 
     @cached_property
     def _config(self) -> list[tuple[str, str]]:

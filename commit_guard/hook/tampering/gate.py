@@ -9,8 +9,14 @@ from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import data_folder, is_within
 from commit_guard.core.verdict import ASK, DENY, Objection
 from commit_guard.gate.approvals import approvals_folder
-from commit_guard.gate.installed import COMMIT_EVENT, EVENTS, Installed, Script
-from commit_guard.gate.scripts import BLOCK_END
+from commit_guard.gate.installed import (
+    BLOCK_END,
+    COMMIT_EVENT,
+    EVENTS,
+    Installed,
+    Script,
+    is_forwarded,
+)
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
 from commit_guard.hook.predict.dispatch import only_reads
@@ -69,9 +75,9 @@ def against_settings_of_git(
             continue
         folder = ".git/hooks" if value is None else value
         for gate in _gates_near(command):
-            if _disables(key, value):
+            if _disables(key, value) or _ends_forwarding(key, gate):
                 objections.append(Objection(DENY, "disables-guard", place, LEAVE_IT))
-            elif _redirects(key, value, gate) and not _is_installed_again(folder, later):
+            elif _leaves_behind(key, value, gate) and not _is_installed_again(folder, later):
                 objections.append(Objection(DENY, "disables-guard", place, KEEP_THE_GATE))
     return objections
 
@@ -156,7 +162,7 @@ def _files(text: str, command: Command, gate: Installed, files: Files) -> Iterat
         new = UNKNOWN if files.on_disk(path) else files.text(path) or ""
         if _is_config_file(path):
             is_about_hooks = any(sign in text.lower() for sign in (*KEY_SIGNS, "commit-guard"))
-            if UNKNOWN in new and is_about_hooks:
+            if is_within(path, own_folder) or (UNKNOWN in new and is_about_hooks):
                 yield path
         elif is_within(path, own_folder) or (
             any(is_within(file, path) for file in ours) and not _keeps_our_lines(path, new)
@@ -204,6 +210,16 @@ def _redirects(key: str, value: str | None, gate: Installed) -> bool:
     repository = gate.repository
     folder = os.path.join(repository.common_dir, "hooks") if value is None else value
     return os.path.normpath(os.path.join(repository.top or "", folder)) != repository.hooks
+
+
+def _leaves_behind(key: str, value: str | None, gate: Installed) -> bool:
+    """Whether a stored setting has git look for its hooks where the gate is not."""
+    return _redirects(key, value, gate) and not gate.survives_hooks_path()
+
+
+def _ends_forwarding(key: str, gate: Installed) -> bool:
+    """The gate forwards to a project's hooks through an `include` of git's config."""
+    return key in ("include", "include.path") and is_forwarded(gate.repository)
 
 
 def _disables(key: str, value: str | None) -> bool:

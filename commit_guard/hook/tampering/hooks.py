@@ -5,6 +5,7 @@ import os
 from commit_guard.api import trust
 from commit_guard.core.errors import GuardError
 from commit_guard.core.verdict import ASK, Objection
+from commit_guard.gate.installed import project_hooks
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
 from commit_guard.hook.predict.skipping import is_weakened, scripts_of_hook
@@ -30,7 +31,7 @@ def _against_hook(path: str, files: Files) -> Objection | None:
         may_skip = trust.for_agent(repository).agent["skip_hooks"] == "allow"
     except GuardError:
         return None
-    if may_skip or path not in scripts_of_hook(repository, event):
+    if may_skip or path not in scripts_of_hook(project_hooks(repository), event):
         return None
     if not is_weakened(path, files, is_reviewed=in_git == path):
         return None

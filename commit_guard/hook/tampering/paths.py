@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from commit_guard.hook.predict.skipping import only_enables
 from commit_guard.shell.command import Command
 from commit_guard.shell.paths import is_device
 from commit_guard.shell.syntax import UNKNOWN
@@ -24,8 +23,10 @@ HOOK_EVENTS = ("pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-comm
 def touched_paths(command: Command) -> list[str]:
     """What a command writes or removes, or may: `find` names the folders that it works below."""
     paths = command.writes + command.removes
-    if command.name == "chmod" and only_enables(command):
-        return []
+    if command.name == "chmod":
+        from commit_guard.hook.predict.skipping import only_enables
+
+        return [] if only_enables(command) else paths
     if command.name == "find" and not {"-delete", "rm", "mv", "chmod"}.isdisjoint(command.argv):
         if _finds_only_harmless_files(command.argv):
             return []

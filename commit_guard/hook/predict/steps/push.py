@@ -184,7 +184,9 @@ def _new_tags(state: RepositoryState, unsent: list[str], filters: list[str]) -> 
     )
     annotated = [row for row in rows if row[1] and _may_be_a_tag(state, row[0])]
     return [
-        it for it, target, tagger in annotated if target in commits or committer.endswith(tagger)
+        name
+        for name, target, tagger in annotated
+        if target in commits or committer.endswith(tagger)
     ]
 
 
