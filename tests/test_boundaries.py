@@ -18,7 +18,6 @@ HISTORY = f"""
 git clone -q ../remote.git ../theirs && (cd ../theirs && {COMMIT_LEAK})
 git -C ../theirs format-patch -1 --stdout > ../leak.patch && git fetch -q ../theirs main:old
 git checkout -qb side && {commit("side")} && git checkout -q main && {commit("ours")}
-rm .git/hooks/* ../remote.git/hooks/* ../theirs/.git/hooks/*
 """
 WRITE = f"echo {LEAK} > deploy.env && git add deploy.env"
 PUSH = "git push --follow-tags origin HEAD:work"

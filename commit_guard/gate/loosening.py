@@ -10,6 +10,8 @@ from commit_guard.git.repository import Repository
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.run import Git
 
+# The kind of a secret that an agent's own allow comment would hide.
+COMMENTED = "commented"
 LOOSENING, RULE = "loosening", "loosens-policy"
 ASK_THE_USER = (
     "Only the user may approve this. Commit with a plain `git commit`, for which your hook can ask"
@@ -50,12 +52,13 @@ def mark_allow_comments(strict: Outcome, lenient: Outcome) -> None:
     hidden = {(it.commit, it.place) for it in lenient.allowed if it.allowed_by == "comment"}
     for finding in strict.findings:
         if finding.kind == SECRET and (finding.commit, finding.place) in hidden:
+            finding.kind = COMMENTED
             finding.remedy = f"An allow comment would allow this. {ASK_THE_USER}"
     strict.warnings = [it for it in strict.warnings if (it.commit, it.place) not in hidden]
 
 
 def needs_approval(finding: Finding) -> bool:
-    return finding.remedy.endswith(ASK_THE_USER)
+    return finding.kind in (LOOSENING, COMMENTED)
 
 
 def drop_if_approved(outcome: Outcome, repository: Repository) -> None:

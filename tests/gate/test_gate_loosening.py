@@ -108,4 +108,4 @@ def test_a_trailer_is_required_of_what_an_agent_writes(gated):
     gated.must(f"{policy} && {SAVE} && {commit('a')}")
     assert_silent(gated, "git rebase -q --force-rebase --signoff HEAD~ && git push -q", **AGENT)
     assert "missing-trailer" in assert_refused(gated, commit("b"), **AGENT)
-    assert_silent(gated, "git commit -qm b -m 'Assisted-by: a tool'", **AGENT)
+    assert_silent(gated, "git commit -qm b -m 'Assisted-by: Claude'", **AGENT)
