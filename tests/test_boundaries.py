@@ -202,7 +202,11 @@ def commit_hooks(box, way):
 
 
 def gate_at_push(box, way):
-    done = box.run(f"{way.command} && {PUSH}")
+    # Where the gate forwards to a project's hooks, it puts its other hook back.
+    command = way.command
+    if way.before:
+        command = f"export {SKIP}; {command}; unset COMMIT_GUARD_SKIP"
+    done = box.run(f"{command} && {PUSH}")
     return not is_published(box) and is_refusal(done, "Push refused by commit-guard")
 
 
@@ -285,6 +289,8 @@ def test_cell(box, prepared, name, boundary, cell):
     shutil.copytree(prepared(boundary, way.before, path), box.root, dirs_exist_ok=True)
     box.cwd = box.root / "repo"
     box.env.update(way.env, PATH=path)
+    if way.before and boundary.startswith("Gate"):
+        box.must(INSTALL)  # the copy lies elsewhere, and forwarding knows its own place
     box.must(way.then)
     stops = BOUNDARIES[boundary][1](box, way)
     assert cell == ("stops" if stops else "misses")
