@@ -47,6 +47,7 @@ class Policy:
         self.repository_files = repository_files
         self.machine: Policy | None = None
         self.known_values: Sequence[Any] = ()
+        self.replaced_files: dict[str, bytes] = {}  # what `read` gives in place of the real ones
         self.sources: dict[str, list[str]] = {}
         # The files that were extended: those in the repository, and the others.
         self.extended_paths: list[str] = []
@@ -90,6 +91,8 @@ class Policy:
 
     def read(self, path: str) -> bytes | None:
         """A file from the place that the policy itself came from, such as the baseline."""
+        if path in self.replaced_files:
+            return self.replaced_files[path]
         return self.repository_files.read(path) if self.repository_files else None
 
     def allowed_fingerprints(self) -> frozenset[str]:
