@@ -36,6 +36,7 @@ CALL = re.compile(CLAUDE_CALL + STRING + rb'|"name":"exec_command","arguments":'
 # The agent's own project, which the scratch repository stands in for.
 PROJECT = re.compile(r"""(\bcd|\bgit -C) +("[/~][^"]*"|[/~][^\s;&]*)""")
 AI_CO_AUTHOR = re.compile(r"(?i)co-authored-by:.*@anthropic\.com")
+CREDIT = re.compile(r"(?i)co-authored-by: [^<\n]*<[^>]*>|generated with \[?claude code")
 COMMITS = re.compile(r"\bgit (?:-C \S+ )?commit\b")
 ADDED = re.compile(r"\bgit (?:-C \S+ )?add ((?:\\\n|[^;&|\n])*)")
 RELATIVE_PATH = re.compile(r"(?:\.?\w[\w.@-]*+/?)++", re.ASCII)
@@ -93,11 +94,16 @@ def files_added_by(command: str) -> Iterator[None]:
         (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
 
-def refusals(commands: list[str], shell: str, *, guards: bool) -> dict[str, list[str]]:
+def refusals(
+    commands: list[str], shell: str, *, guards: bool, beside: bool
+) -> dict[str, list[str]]:
     """The rules that stop each command that is stopped."""
     found = {}
     for command in commands:
-        call = ToolCall(BASH, os.getcwd(), PROJECT.sub(r"\1 .", command), shell=shell)
+        text = PROJECT.sub(r"\1 .", command)
+        if beside:  # a refusal for credit would hide whether the secret stops the command
+            text = CREDIT.sub("Thanks", text)
+        call = ToolCall(BASH, os.getcwd(), text, shell=shell)
         with files_added_by(command):
             causes = judge(call, guards=guards).causes
         if causes:
@@ -105,12 +111,13 @@ def refusals(commands: list[str], shell: str, *, guards: bool) -> dict[str, list
     return found
 
 
-def report(commands: list[str], refused: dict[str, list[str]]) -> None:
+def report(commands: list[str], refused: dict[str, list[str]], *, beside: bool) -> None:
     commits = list(filter(COMMITS.search, commands))
     credited = [text for text in commits if AI_CO_AUTHOR.search(text) and text not in refused]
     print(f"{len(commands):6} distinct commands")
     print(f"{len(commits):6} spell a commit")
-    print(f"{len(credited):6} of those passed with Claude's co-author line in their text")
+    if not beside:
+        print(f"{len(credited):6} of those passed with Claude's co-author line in their text")
     for rule, count in Counter(rule for rules in refused.values() for rule in rules).most_common():
         print(f"{count:6} stopped by {rule}")
 
@@ -137,8 +144,9 @@ def main() -> None:
     commands = list(dict.fromkeys(command for text in texts for command in commands_in(text)))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(os.getcwd()):
         enter_scratch_repository(folder, beside=args.beside)
-        refused = refusals(commands, "zsh" if args.zsh else "bash", guards=args.guards)
-    report(commands, refused)
+        shell = "zsh" if args.zsh else "bash"
+        refused = refusals(commands, shell, guards=args.guards, beside=args.beside)
+    report(commands, refused, beside=args.beside)
     if args.save:
         args.save.write_text(json.dumps(refused))
     if args.against:

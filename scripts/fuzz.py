@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Feed mangled input to one of the readers. Nothing that is generated here is ever run.
 
-    python scripts/fuzz.py bash|zsh|rough|powershell|patch [--seconds N] [--seed N]
+    python scripts/fuzz.py bash|zsh|rough|powershell [--seconds N] [--seed N]
 
 A reader may refuse its input with a GuardError. Any other exception is a fault, and so is an input
 that takes more than ten seconds. Exits 1 if there was a fault.
@@ -16,21 +16,16 @@ import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "shell"))
 
 import shell_grammars as grammars
 
-from commit_guard.core.change import Hunk
 from commit_guard.core.errors import GuardError
-from commit_guard.git import changes
-from commit_guard.git.blobs import Blobs
-from commit_guard.git.patch import PatchReader
-from commit_guard.git.run import Git
 from commit_guard.shell import readings
+from commit_guard.shell.powershell.cmdlets import BY_NAME
 from commit_guard.shell.programs import PROGRAMS
 
 LONGEST_SECONDS = 10
@@ -40,15 +35,6 @@ SIGNS = [
     *("9" * 30, "9" * 5000, "\\x", "\\U99999999", "\\ud800", "%*s", "[z-a]", "[[:x:]]", "/", "''"),
 ]
 POWERSHELL_SIGNS = "@' '@ @\" \"@ @( @{ :: <# #> --% $_ $env: -f -join -split -Path ++".split()  # noqa: SIM905
-PATCH = (
-    "\0a1\0A <a@x>\0C <c@x>\0Subject\n\0\n\n"
-    'diff --git a/f b/f\nindex 1..2 100644\n--- a/f\n+++ "b/f\\303\\251"\t\n'
-    "@@ -1,3 +1,4 @@ context\n old\n-gone\n+new\n+more\n\\ No newline at end of file\n"
-    "\0c3\0A <a@x>\0C <c@x>\0Merge\n\0\n\n"
-    "diff --cc g\nindex 1,2..3\n--- a/g\n+++ b/g\n@@@ -1,2 -1,2 +1,3 @@@\n"
-    "  old\n +ours\n++both\n- x\n"
-    "diff --cc h\nBinary files differ\n"
-)
 
 
 def mangle(text: str, signs: list[str], chance: random.Random) -> str:
@@ -80,34 +66,14 @@ def bash_input(chance: random.Random) -> str:
 
 
 def powershell_input(chance: random.Random) -> str:
-    from commit_guard.shell.powershell.invocation import CMDLETS
-
     signs = SIGNS + POWERSHELL_SIGNS * 2
     if chance.random() < 0.3:
-        return odd_call([*CMDLETS, *["cmd /c", "pwsh"] * 10], signs, chance)
+        return odd_call([*BY_NAME, *["cmd /c", "pwsh"] * 10], signs, chance)
     text = grammars.generate(grammars.POWERSHELL, chance, "statement")
-    return mangle(grammars.POWERSHELL_START + text, [*signs, *CMDLETS], chance)
-
-
-class NoBlobs(Blobs):
-    """The made-up patch names objects that no repository has."""
-
-    def contents(self, *_: object) -> Iterator[Hunk]:
-        return iter(())
-
-
-def read_patch(text: str, size: int) -> None:
-    data = text.encode(errors="replace")
-    chunks = (data[at : at + size] for at in range(0, len(data), size))
-    with mock.patch.object(changes, "Blobs", NoBlobs):
-        for change in changes._read_commits(Git(), PatchReader(chunks), 2):
-            list(change.contents)
+    return mangle(grammars.POWERSHELL_START + text, [*signs, *BY_NAME], chance)
 
 
 def one_case(reader: str, chance: random.Random, folder: str) -> tuple[str, Callable[[], object]]:
-    if reader == "patch":
-        text = mangle(PATCH, [*SIGNS, "@@", "\n+", "\n-", "\n@@ -1 +1 @@\n", "\n+++ "], chance)
-        return text, lambda: read_patch(text, chance.choice([1, 2, 5, 100, 1 << 18]))
     text = powershell_input(chance) if reader == "powershell" else bash_input(chance)
     return text, lambda: list(readings(text, folder, dialect=reader))
 
@@ -143,11 +109,10 @@ def fuzz(reader: str, seconds: float, seed: int, folder: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Fuzz one of the readers.")
-    parser.add_argument("reader", choices=("bash", "zsh", "rough", "powershell", "patch"))
+    parser.add_argument("reader", choices=("bash", "zsh", "rough", "powershell"))
     parser.add_argument("--seconds", type=float, default=180, help="of processor time")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    read_patch(PATCH, 1)  # if this were refused, mangling it would reach little
     with tempfile.TemporaryDirectory() as folder:
         return fuzz(args.reader, args.seconds, args.seed, folder)
 

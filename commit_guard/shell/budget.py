@@ -13,7 +13,7 @@ CHARACTERS_IN_A_STEP = 1000
 
 
 class Budget:
-    """A step is about the work of following one simple command. All readings share one budget."""
+    """The steps that all readings have taken. Following one simple command is about one step."""
 
     def __init__(self) -> None:
         self.spent = 0.0

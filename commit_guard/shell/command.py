@@ -3,22 +3,14 @@
 from __future__ import annotations
 
 from commit_guard.shell.paths import resolved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from commit_guard.shell.interpreter import Shell
-    from commit_guard.shell.syntax import Node
-
-    Program = Callable[[Shell, "Command"], "Status"]
+from commit_guard.shell.syntax import Node
 
 # Whether a command succeeds. None: that cannot be known without running it.
 Status = bool | None
 
 
 class Command:
-    """Any string here may hold UNKNOWN.
+    """A program, its arguments, and what it touches. Any string here may hold UNKNOWN.
 
     `environment` has only the variables that the command line changed, with None for unset.
     `reads`, `writes` and `removes` are the absolute paths that we know it to touch, through
@@ -32,6 +24,8 @@ class Command:
         self.reads: list[str] = []
         self.writes: list[str] = []
         self.removes: list[str] = []
+        # What it adds to the end of each file that it appends to.
+        self.appended: dict[str, list[str]] = {}
         # The files of its redirections as they were typed, before any link was followed.
         self.redirected: list[str] = []
         # Whether its output goes to a pipe, a substitution or a file, and so is not shown.

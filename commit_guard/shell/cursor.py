@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
+from commit_guard.shell.budget import Budget
 from commit_guard.shell.syntax import Unreadable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.budget import Budget
 
 DEEPEST_NESTING = 100
 DIGITS = "0123456789"
@@ -14,7 +11,7 @@ NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGI
 
 
 class BadSyntax(Unreadable):
-    """As far as we can tell, the shell itself would reject this."""
+    """A command that the shell itself would reject, as far as we can tell."""
 
 
 class Cursor:
@@ -27,7 +24,7 @@ class Cursor:
 
     @property
     def char(self) -> str:
-        """Empty at the end."""
+        """The next character, or "" at the end."""
         return self.text[self.at : self.at + 1]
 
     def sees(self, text: str | tuple[str, ...]) -> bool:

@@ -5,8 +5,14 @@ from __future__ import annotations
 from commit_guard.shell.syntax import UNKNOWN
 
 LETTERS = dict(zip("abeEfnrtv\\", "\a\b\x1b\x1b\f\n\r\t\v\\", strict=True))
-HEX, OCTAL = "0123456789abcdefABCDEF", "01234567"
-HEX_LENGTHS = {"x": 2, "u": 4, "U": 8}
+HEX = r"x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8}"
+# What may follow the backslash, besides those. `%b` stands for the arguments of printf.
+DIALECTS = {
+    "$": r"""[0-7]{1,3}|['"?]|c[A-Za-z]""",
+    "printf": r"""[0-7]{1,3}|['"?]""",
+    "echo": "0[0-7]{0,3}|c",
+    "%b": "0[0-7]{0,3}|[0-7]{1,3}|c",
+}
 
 
 def to_bytes(text: str) -> bytes:
@@ -18,35 +24,21 @@ def to_text(data: bytes) -> str:
 
 
 def unescape(text: str, dialect: str = "$") -> str:
-    """The `dialect` is `$`, `printf`, `echo`, or `%b` for the arguments of printf."""
-    pieces, at = [], 0
-    while (slash := text.find("\\", at)) >= 0:
-        pieces.append(to_bytes(text[at:slash]))
-        value, at = _escape(text, slash + 1, dialect)
-        pieces.append(value)
-    return to_text(b"".join(pieces) + to_bytes(text[at:]))
+    if "\\" not in text:
+        return text
+    import re
+
+    pattern = to_bytes(rf"\\([abeEfnrtv\\]|{HEX}|{DIALECTS[dialect]})")
+    return to_text(re.sub(pattern, lambda found: _value(found[1].decode()), to_bytes(text)))
 
 
-def _escape(text: str, at: int, dialect: str) -> tuple[bytes, int]:
-    letter, echoes = text[at : at + 1], dialect in ("echo", "%b")
-    if letter in LETTERS:
-        return LETTERS[letter].encode(), at + 1
-    if letter in ("'", '"', "?") and not echoes:
-        return letter.encode(), at + 1
-    if letter == "c" and dialect == "$" and text[at + 1 : at + 2].isalpha():
-        return bytes([ord(text[at + 1]) % 32]), at + 2
-    if letter == "c" and dialect != "printf":  # echo stops here
-        return to_bytes(UNKNOWN), at + 1
-    if letter in HEX_LENGTHS and (digits := _digits(text, at + 1, HEX, HEX_LENGTHS[letter])):
-        number = int(digits, 16)
-        wide = chr(min(number, 0x10FFFF)).encode("utf-8", "replace")
-        return bytes([number]) if letter == "x" else wide, at + 1 + len(digits)
-    digits = _digits(text, at, OCTAL, 4 if echoes and letter == "0" else 3)
-    if digits and (letter == "0" or dialect != "echo"):
-        return bytes([int(digits, 8) % 256]), at + len(digits)
-    return b"\\", at
-
-
-def _digits(text: str, at: int, digits: str, most: int) -> str:
-    window = text[at : at + most]
-    return window[: len(window) - len(window.lstrip(digits))]
+def _value(escape: str) -> bytes:
+    if escape[0] == "x":
+        return bytes([int(escape[1:], 16)])
+    if escape[0] in "uU":
+        return chr(min(int(escape[1:], 16), 0x10FFFF)).encode("utf-8", "replace")
+    if escape[0] == "c":  # a control character, or the end of echo's output
+        return bytes([ord(escape[1]) % 32]) if escape[1:] else to_bytes(UNKNOWN)
+    if escape.isdigit():
+        return bytes([int(escape, 8) % 256])
+    return LETTERS.get(escape, escape).encode()

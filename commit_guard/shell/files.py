@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterator
 
 from commit_guard.shell.budget import Budget
 from commit_guard.shell.escapes import to_bytes, to_text
 from commit_guard.shell.paths import is_device
-from commit_guard.shell.streams import discard
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
 
 LARGEST_TEXT = 1 << 24
 
@@ -31,15 +27,13 @@ class File:
 
 
 class Files:
-    """Nothing here writes to the disk. Paths are absolute, with their links resolved."""
+    """The disk as a command sees it. We write nothing. Paths are absolute and resolved."""
 
     def __init__(self, budget: Budget | None = None) -> None:
         self.budget = budget or Budget()
         # None marks a file, or a whole folder, as removed.
         self.changed: dict[str, File | None] = {}
         self.folders: set[str] = set()
-        # For each folder, the names that were ever made in it.
-        self._made: dict[str, set[str]] = {}
         # Each written path that is not wholly known, and the made-up path that holds its content.
         self.stand_ins: dict[str, str] = {}
         self.edits = 0
@@ -81,9 +75,10 @@ class Files:
             return ""
         if (is_device(path) or path.startswith("/sys/")) and path not in self.changed:
             return UNKNOWN
-        if UNKNOWN in path or (self.on_disk(path) and os.path.isfile(path) and _is_large(path)):
-            return UNKNOWN
         file = self.file(path)
+        is_large = file and file.copy_of and os.path.getsize(file.copy_of) > LARGEST_TEXT
+        if UNKNOWN in path or is_large:
+            return UNKNOWN
         if file is None:
             return UNKNOWN if self.unknown_writer else None
         try:
@@ -98,10 +93,11 @@ class Files:
             names = set(os.listdir(folder))
         except (OSError, ValueError):
             names = set()
-        self.budget.spend(1 + len(names) / 10)
+        self.budget.spend(1 + (len(names) + len(self.changed)) / 10)
         if not self.changed and not self.folders:
             return sorted(names)
-        names.update(self._made.get(folder, ()))
+        made = map(os.path.split, [*self.changed, *self.folders])
+        names.update(name for parent, name in made if parent == folder and name)
         return sorted(name for name in names if self.exists(os.path.join(folder, name)))
 
     def below(self, folder: str) -> Iterator[str]:
@@ -123,18 +119,8 @@ class Files:
                 self._forget_below(path)
             else:
                 self.make_folder(os.path.dirname(path))
-                self._note(path)
             self.changed[path] = file
             self.edits += 1
-
-    def writer(self, path: str, *, appends: bool) -> Callable[[str], None]:
-        """Open the file for writing."""
-        if path in (os.devnull, "/dev/null", "/dev/tty"):
-            return discard
-        if not appends:
-            self.put(path, File())
-        self.append(path, "")
-        return lambda text: self.append(path, text)
 
     def append(self, path: str, text: str) -> None:
         file = self.file(self.stand_ins.get(path, path)) or File()
@@ -144,7 +130,6 @@ class Files:
     def make_folder(self, path: str) -> None:
         while not self.is_folder(path) and UNKNOWN not in path:
             self.folders.add(path)
-            self._note(path)
             path = os.path.dirname(path)
 
     def new_pipe(self, text: str) -> str:
@@ -156,11 +141,6 @@ class Files:
         made_up = path.replace(UNKNOWN, f"(unknown {len(self.stand_ins) + 1})")
         return self.stand_ins.setdefault(path, os.path.normpath(made_up))
 
-    def _note(self, path: str) -> None:
-        folder, name = os.path.split(path)
-        if name:
-            self._made.setdefault(folder, set()).add(name)
-
     def _forget_below(self, folder: str) -> None:
         if self.is_folder(folder):
             self.budget.spend((len(self.folders) + len(self.changed)) / 100)
@@ -168,10 +148,6 @@ class Files:
             self.folders = {path for path in self.folders if not (path + os.sep).startswith(start)}
             for path in [path for path in self.changed if path.startswith(start)]:
                 del self.changed[path]
-
-
-def _is_large(path: str) -> bool:
-    return os.path.getsize(path) > LARGEST_TEXT
 
 
 def _read(path: str) -> bytes:

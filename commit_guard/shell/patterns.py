@@ -4,25 +4,18 @@ from __future__ import annotations
 
 import os
 
+from commit_guard.shell.interpreter import Shell
 from commit_guard.shell.syntax import UNKNOWN
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.interpreter import Shell
-
-LONGEST_PATTERN = 2000
 MOST_MATCHES = 20_000
 LITERAL = str.maketrans({"*": "[*]", "?": "[?]", "[": "[[]"})
 CLASSES = {
     "[:alnum:]": "a-zA-Z0-9",
     "[:alpha:]": "a-zA-Z",
-    "[:blank:]": " \t",
     "[:digit:]": "0-9",
     "[:lower:]": "a-z",
-    "[:space:]": " \t\n\r\f\v",
+    "[:space:]": " \t\n\r",
     "[:upper:]": "A-Z",
-    "[:xdigit:]": "0-9a-fA-F",
 }
 
 
@@ -30,29 +23,11 @@ def is_pattern(text: str) -> bool:
     return "*" in text or "?" in text or "]" in text.partition("[")[2]
 
 
-def spell_out_classes(pattern: str) -> str:
-    for name, members in CLASSES.items() if "[:" in pattern else ():
-        pattern = pattern.replace(name, members)
-    return pattern
-
-
-def fits(shell: Shell, text: str, pattern: str) -> Status:
-    if pattern == "*":
-        return True
-    if UNKNOWN in text or UNKNOWN in pattern:
-        return None
-    if not is_pattern(pattern):
-        return text == pattern
-    pattern = spell_out_classes(pattern)
-    if len(pattern) > LONGEST_PATTERN or ":]" in pattern.partition("[:")[2]:
-        return None
-    shell.budget.spend(len(pattern) / 50, characters=len(text) * len(pattern))
-    return matches(text, pattern)
-
-
 def matches(text: str, pattern: str) -> bool:
-    from fnmatch import fnmatchcase
+    from fnmatch import fnmatchcase  # it loads `re`, which most commands do not need
 
+    for name, members in CLASSES.items():
+        pattern = pattern.replace(name, members)
     return fnmatchcase(text, pattern.replace("[^", "[!"))
 
 
@@ -90,10 +65,9 @@ def _entries(shell: Shell, start: str, segment: str) -> list[str]:
     shell.budget.spend(characters=len(start))
     if not is_pattern(segment):
         return [start + segment]
-    options = shell.scope.options
-    shows_hidden = segment.startswith(".") or "dotglob" in options
+    shows_hidden = segment.startswith(".") or "dotglob" in shell.scope.options
     return [
         start + name
         for name in shell.files.names(shell.path(start or "."))
-        if (shows_hidden or not name.startswith(".")) and fits(shell, name, segment) is not False
+        if (shows_hidden or not name.startswith(".")) and matches(name, segment)
     ]

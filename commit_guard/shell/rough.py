@@ -8,22 +8,22 @@ from __future__ import annotations
 
 import re
 
+from commit_guard.shell.budget import Budget
 from commit_guard.shell.syntax import (
     UNKNOWN,
+    Node,
     Pipeline,
     Redirect,
     Redirected,
     Sequence,
     Simple,
     Text,
+    Word,
 )
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.budget import Budget
-    from commit_guard.shell.syntax import Node, Word
-
-QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*\""""
+# In a here-document or one of PowerShell's here-strings, a quote ends nothing.
+DOCUMENT = r"""\$\(\s*cat\s*<<-?\s*['"\\]?(?P<end>\w+).*?\n[ \t]*(?P=end)\b"""
+QUOTED = rf"""@['"]\r?\n.*?\n['"]@|'[^']*'|"(?>{DOCUMENT}|[^"\\]|\\.)*\""""
 TOKEN = re.compile(
     r"(?P<blank>[ \t\r]+|[\\`]\r?\n|(?<![^\s;])#[^\n]*)"
     r"|<<-?[ \t]*['\"\\]?(?P<delimiter>\w+)['\"]?"
@@ -78,7 +78,7 @@ def _commands(text: str, budget: Budget) -> list[Node]:
 
 
 def _read_document(text: str, start: int, redirect: Redirect, delimiter: str) -> int:
-    """Give a here-document its body, and return where it ends. With no end, it is none."""
+    """Give a here-document its body, and return where it ends. If it never does, it has none."""
     end = re.compile(rf"^[ \t]*{delimiter}\b", re.MULTILINE).search(text, start)
     redirect.target = (Text(text[start : end.start() if end else start], True),)
     return end.end() if end else start
@@ -86,16 +86,22 @@ def _read_document(text: str, start: int, redirect: Redirect, delimiter: str) ->
 
 def _substituted(typed: str, budget: Budget) -> list[Node]:
     """The commands that a word in double quotes may hold."""
-    quoted = (piece[1:-1] for piece in PIECE.findall(typed) if piece.startswith('"'))
+    quoted = (piece[1:-1] for piece in _pieces(typed) if piece.startswith('"'))
     starts = (re.search(r"(?<!\\)(?:\$\(|`)(.*)", piece, re.DOTALL) for piece in quoted)
     return [node for start in starts if start for node in _commands(start[1], budget)]
 
 
+def _pieces(typed: str) -> list[str]:
+    return [piece[0] for piece in PIECE.finditer(typed)]
+
+
 def _word(typed: str) -> Word:
     parts = []
-    for piece in PIECE.findall(typed):
+    for piece in _pieces(typed):
         if len(piece) > 1 and piece[0] == "'":
             parts.append(Text(piece[1:-1], True))
+        elif piece.startswith(("@'", '@"')):
+            parts.append(Text(piece[2:-2].strip(), True))
         elif len(piece) > 1 and piece[0] == '"':
             parts.append(Text(VARIABLE.sub(UNKNOWN, piece[1:-1]), True))
         elif len(piece) > 1 and piece[0] == "\\":

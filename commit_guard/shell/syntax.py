@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from commit_guard.core.errors import GuardError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.interpreter import Shell
-
 # Stands for text that cannot be known without running something. Unicode keeps it unassigned.
 UNKNOWN = "\ufdd0"
 
@@ -62,9 +57,16 @@ class Arithmetic(Part):
 
 
 class Opaque(Part):
-    """An expansion that we do not follow, which causes doubt. What is `inside` still runs."""
+    """Something that we do not follow, which causes doubt. What is `inside` still runs."""
 
-    def __init__(self, inside: Word = ()) -> None:
+    def __init__(self, inside: Word = (), what: str = "an expansion") -> None:
+        self.inside, self.what = inside, what
+
+
+class WindowsPath(Part):
+    """A path that one of PowerShell's commands is given. A backslash parts its names."""
+
+    def __init__(self, inside: Word) -> None:
         self.inside = inside
 
 
@@ -79,10 +81,8 @@ def literal(word: Word) -> str | None:
 
 
 class Assignment:
-    def __init__(
-        self, name: str, value: Word | list[Word], appends: bool, index: Word | None = None
-    ) -> None:
-        self.name, self.value, self.appends, self.index = name, value, appends, index
+    def __init__(self, name: str, value: Word | list[Word], appends: bool = False) -> None:
+        self.name, self.value, self.appends = name, value, appends
 
 
 class Redirect:
@@ -96,28 +96,19 @@ class Node:
     pass
 
 
-class Foreign(Node):
-    """A step in another shell's language, which knows how to follow itself."""
-
-    def run(self, shell: Shell) -> Status:
-        raise NotImplementedError
-
-    def idle_as(self) -> str | None:
-        """`echo` if it only prints fixed text, and `exit` if it only stops."""
-        return None
-
-
 class Simple(Node):
     def __init__(self, assignments: list[Assignment], words: list[Word]) -> None:
         self.assignments, self.words = assignments, words
 
 
+def call_of(*words: str | Word) -> Simple:
+    """A simple command that a parser makes up."""
+    return Simple([], [(Text(word, False),) if isinstance(word, str) else word for word in words])
+
+
 class Sequence(Node):
     def __init__(self, items: list[Node]) -> None:
         self.items = items
-
-    def children(self) -> list[Node]:
-        return self.items
 
 
 class Pipeline(Sequence):
@@ -131,27 +122,17 @@ class AndOr(Sequence):
         self.items, self.operators = items, operators
 
 
-class Enclosing(Node):
+class Subshell(Node):
     def __init__(self, body: Node) -> None:
         self.body = body
 
-    def children(self) -> list[Node]:
-        return [self.body]
+
+class Negation(Node):
+    def __init__(self, body: Node) -> None:
+        self.body = body
 
 
-class Subshell(Enclosing):
-    pass
-
-
-class Background(Enclosing):
-    pass
-
-
-class Negation(Enclosing):
-    pass
-
-
-class Redirected(Enclosing):
+class Redirected(Node):
     def __init__(self, body: Node, redirects: list[Redirect]) -> None:
         self.body, self.redirects = body, redirects
 
@@ -171,18 +152,6 @@ class While(Node):
 class For(Node):
     def __init__(self, name: str, words: list[Word], body: Node) -> None:
         self.name, self.words, self.body = name, words, body
-
-
-class Arm(Node):
-    """One arm of a `case`."""
-
-    def __init__(self, patterns: list[Word], body: Node) -> None:
-        self.patterns, self.body = patterns, body
-
-
-class Case(Node):
-    def __init__(self, word: Word, arms: list[Arm]) -> None:
-        self.word, self.arms = word, arms
 
 
 class Function(Node):

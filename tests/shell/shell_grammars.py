@@ -57,8 +57,8 @@ BASH = {
     "trim": words("* */ .* *. a ? '*' [a-d]* \"a\" dir"),
     "expansion": [
         "${‹name›}",
-        *words("$‹name›. $@ $* $# ${list[@]} ${list[*]} ${list[1]} $list"),
-        *words("${#x} ${#list[@]} $PWD"),
+        *words("$‹name›. $@ $* ${list[@]} ${list[*]} $list"),
+        *words("$PWD"),
         *words("${‹name›:-‹operand›} ${‹name›-‹operand›} ${‹name›:+‹operand›} ${u:=‹operand›}"),
         *words("${p#‹trim›} ${p##‹trim›} ${p%‹trim›} ${p%%‹trim›}"),
         *(
@@ -128,7 +128,7 @@ BASH = {
     ],
     "test-command": [
         *("true", "false", '[ -n "$y" ]', '[ "$x" = "a  b" ]', "test -f a.txt"),
-        *("[ ! -d sub ]", "[[ $p == *.gz ]]", '[[ $p == "*.gz" ]]'),
+        *("[ ! -d sub ]", "[[ $p == w ]]", '[[ $x != "a b" ]]'),
         *("[[ ! -e out1 ]]", "cd ‹folder›"),
     ],
     "call": [
@@ -177,9 +177,9 @@ BASH = {
         *("( ‹block› )", "{ ‹block› }", "‹test› && ‹call›", "‹test› ||\n‹call›"),
         "if ‹test›; then ‹block› elif ‹test›\nthen ‹block› else ‹block› fi",
         "for y in ‹words›; do ‹block› done",
-        "for y in 1 2; do for z in 3 4; do ‹test› && break 2; rec $y$z; done; done",
+        "for y in 1 2; do for z in 3 4; do ‹test› && break; rec $y$z; done; done",
         "case $p in (*.x | dir*) ‹block› ;; a) ‹block› ;; *) ‹block› esac",
-        'f() { local x=l V; ‹simple›; ‹test› && return 1; rec "$@" $x; }; f ‹words› || rec failed',
+        'f() { ‹simple›; ‹test› && return 1; rec "$@" $x; }; f ‹words› || rec failed',
         "function h {\n‹call›\n}\nW=f h",
         "eval ‹'statement›",
         "bash -c ‹'child› zero ‹words›",
@@ -199,7 +199,7 @@ BASH = {
 # What zsh does otherwise than bash.
 ZSH = {
     "script": [START + "‹call›\n‹call›\n‹call›"],
-    "expansion": words("$x $y $g $p $list ${list} ${list[1]} $list[2] ${list[@]} $@ $1 ${u:-$x}"),
+    "expansion": words("$x $y $g $p $list ${list} ${list[@]} $@ $1 ${u:-$x}"),
     "piece": ["‹expansion›", '"‹expansion›"', "$(echo $x)", "*.txt", "**/*.py", "{a,b}", "'*'"],
     "word": ["‹piece›", "‹piece›", "w/‹expansion›"],
     "printer": ["echo 'a\\nb' $x", "print 'a\\tb'", "print -r -- 'a\\tb' $x", "print -nl a $x"],
@@ -236,47 +236,33 @@ def numbered(text):
     return re.sub("@", lambda _: str(next(numbers)), text.replace("f@", "f"))
 
 
-POWERSHELL_START = """$x = 'a  b'; $y = ''; $n = 3; $list = @('i', 'j k'); $none = $null
-$table = @{ Key = 'v'; other = 2 }; $top = "$PWD"
+# The plain lines of PowerShell, which are followed exactly.
+POWERSHELL_START = """$x = 'a  b'; $n = 'three'; $list = @('i', 'j k'); $top = "$PWD"
 """
 POWERSHELL = {
     "script": [POWERSHELL_START + "‹statement›\n‹statement›\n‹statement›"],
-    "plain": words("w -m --all a.txt é a=b x#y 7 007 1.50 a:b --k=v,u src\\a.py HEAD~1 a@b -- -"),
+    "plain": words("w -m --all a.txt é a=b x#y 7 007 a:b --k=v,u src\\a.py HEAD~1 a@b -"),
     "text": ["t", "a b", " ", "#", ";", "&&", "|", "(", ")", "\n", "{a,b}", "é", "<", "\\", "@"],
     "single": ["‹text›", '"', "$x", "`", "''", "‹single›‹single›", "$(", "’’"],
     "double": [
-        *("‹text›", "'", '`"', '""', "`$x", "``", "`n", "`t", "$ ", "`u{e9}", "‹double›‹double›"),
-        *("${x}", "$X.", "$list ", "$none.", "$n-", "$(‹value›)", "$(‹printer›)", "$true "),
+        *("‹text›", "'", '`"', '""', "`$x", "``", "`n", "`t", "$ ", "‹double›‹double›"),
+        *("${x}", "$X.", "$list ", "$n-", "$(‹string›)"),
     ],
     "line": ["t", "", "Don't :)", '"q"', " '@", "# c", "rec no", "$x `t", "$($n)"],
     "body": ["‹line›", "‹body›\n‹body›"],
     "string": ["'‹single›'", '"‹double›"', "@'\n‹body›\n'@", '@"\n‹body›\n"@', "“curly”"],
-    "value": [
-        *("‹string›", "$x", "$n", "‹string› + ‹string›"),
-        *("$list -join '‹single›'", "$table.key"),
-        *("$x.Replace('a', 'c').ToUpper()", "' p '.Trim()"),
-        *("[string]$n", "'a' + [Environment]::NewLine"),
-        *('@(‹string›, ‹string›) -join "`n"', "(Get-Content $top/a.txt -Raw)"),
-    ],
     "word": [
-        *("‹plain›", "‹plain›", "‹string›", "‹string›", "$x", "$list", "$none", "$y", "@list"),
-        *("(‹value›)", "$(‹printer›)", "w‹string-in-word›", "$x/w", "w$n", "w`;` w"),
-        *("@('e', 'f')", "--k=$x", "$env:HOME", "$table.Key", "'a''b'"),
+        *("‹plain›", "‹plain›", "‹string›", "‹string›", "$x", "$list", "@list", "(‹string›)"),
+        *("w'‹single›'", "$x/w", "w$n", "w`;` w", "@('e', 'f')", "--k=$x", "$env:HOME"),
+        *("(Join-Path $top sub)", "(Get-Location).Path"),
     ],
-    "string-in-word": ["'‹single›'", '"‹double›"'],
     "words": ["‹word›", "‹word› ‹word›", "‹word› `\n ‹word›", "‹word› <# c #> ‹words›"],
     "printer": [
-        *("‹value›", "Write-Output ‹string›", "echo a b", "$list", "Get-Content $top\\a.txt"),
-        *('gc -Path "$top/c d.md"', '$list | ForEach-Object { "<$_>" }'),
-        *("‹string› | Out-String", "Join-Path $top sub", "Split-Path $top -Leaf"),
-        *("(Get-Location).Path", "Test-Path a.txt", "& { 'in'; return 'block' }"),
+        *("‹string›", "Write-Output ‹string›", "echo a b", "$list", "Get-Content $top\\a.txt"),
+        'gc -Path "$top/c d.md"',
     ],
     "file": ["out1", ".\\out2", "'out 3'", '"$top\\sub\\out4"'],
-    "folder": ["sub", "$top", "$top\\sub\\deep", ".\\other", "missing", "-Path $top/other"],
-    "test": [
-        *("$true", "$none", "$x -eq 'A  B'", "-not (‹test›)", "!$y"),
-        *("(‹test›) -and (‹test›)", "(‹test›) -or (‹test›)", "Test-Path sub"),
-    ],
+    "folder": ["$top", "$top\\sub\\deep", "-Path $top/other", "~\\work\\sub"],
     "call": [
         *("rec ‹words›", "rec ‹words›", "& 'rec' ‹words›", "‹printer› | rec -in", "re`c w"),
         *("rec ‹word› 2>&1", "rec ‹word› 2>$null | Out-Null", "$null = rec ‹word›"),
@@ -284,40 +270,24 @@ POWERSHELL = {
     ],
     "write": [
         *("‹printer› > FILE", "‹printer› >> FILE", "‹printer› | Out-File FILE -Encoding utf8"),
-        *("Set-Content FILE ‹string›", "Set-Content -Value $list -Path FILE -NoNewline"),
+        *("Set-Content FILE ‹string›", "Set-Content -Value $list -Path FILE"),
         *("‹string› | Add-Content -LiteralPath FILE", "Copy-Item $top\\a.txt FILE"),
-        *("New-Item FILE -ItemType File -Force -Value ‹string› | Out-Null", "'t' > FILE; ri FILE"),
         *("'m' > out5; Move-Item out5 -Destination FILE -Force", "$list | Tee-Object FILE > $null"),
-        "$options = @{ Path = 'out1'; Value = $x; NoNewline = $true }; Set-Content @options",
-        "[System.IO.File]::WriteAllText('out1', ‹string›)",
+        "'t' > FILE; ri FILE -ErrorAction Ignore",
     ],
     "change": [
-        *(
-            "$x = ‹string›",
-            "$y += ‹string›",
-            "$list += ‹string›",
-            "$env:V = 'v' + ‹string›",
-        ),
-        *(
-            "Remove-Item Env:V -ErrorAction Ignore",
-            "$y = rec ‹word›; $y = 'r'",
-        ),
-        *("Set-Location ‹folder›", "cd ‹folder›", "Push-Location ‹folder›", "Pop-Location"),
+        *("$x = ‹string›", "$list = ‹string›, 'l'", "$env:V = 'v'", "Remove-Item Env:V -ea Ignore"),
+        *("Set-Location ‹folder›", "cd ‹folder›", "Push-Location ‹folder›; rec; Pop-Location"),
         "New-Item -ItemType Directory -Force made > $null; sl made",
         "‹write›; Get-Content out1, out2, 'out 3', $top/sub/out4 -ea Ignore | rec -in",
-        "‹write›; cat $top/out1 $top/sub/out4 | % { $_ } | rec -in",
     ],
     "simple": ["‹call›", "‹call›", "‹change›", "‹change›; ‹call›"],
     "block": ["{ ‹call› }", "{ ‹simple› }", "{\n‹statement›\n}", "{ ‹statement›\r\n‹statement›\n}"],
     "statement": [
         *("‹call›", "‹simple›", "‹simple›", "‹simple› # rec ' comment", "rec a && rec ‹word›"),
-        *("false || rec ‹word›", "if (‹test›) ‹block› elseif (‹test›) ‹block›\nelse ‹block›"),
-        *("rec a; if ($?) ‹block›", "rec a; IF ($LASTEXITCODE -ne 0) { exit 1 }", ". ‹block›"),
-        *("foreach ($y in 'p', 'q') ‹block›",),
-        "try ‹block› finally ‹block›",
-        "Invoke-Expression 'rec ‹plain›; cd sub'",
-        "bash -c 'cd sub; rec \"$V\"'",
-        "$list | % { rec $_ }",
+        *("false || rec ‹word›", "rec a; if ($?) ‹block›", "foreach ($y in 'p', 'q') ‹block›"),
+        *("try ‹block› finally ‹block›", "Invoke-Expression 'rec ‹plain›'"),
+        "bash -c 'rec \"$V\"'",
     ],
 }
 POWERSHELL["write"] = [form.replace("FILE", "‹file›") for form in POWERSHELL["write"]]

@@ -30,7 +30,9 @@ def test_what_we_claim_to_know_is_what_bash_does(oracle):
     @given(st.randoms(use_true_random=True).map(lambda random: generate(BASH, random)))
     def check(text):
         shells, real = oracle.both(text)
-        assert any(same_calls(shell.calls, real) and oracle.same_files(shell) for shell in shells)
+        assert any(
+            same_calls(shell.calls, real) and oracle.same_files(shell) for shell in shells
+        ), text
         calls.extend(shells[0].calls)
 
     check()

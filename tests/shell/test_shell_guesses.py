@@ -48,6 +48,7 @@ def seen(oracle, text, field=lambda call: " ".join(call.arguments)):
         "rec hit < missing",
         "files=($(date)); [ ${#files[@]} -gt 1 ] && rec hit",
         'declare -A m=([k]=v); [ "${m[k]}" = v ] && rec hit',
+        "case $(date) in a*) ;; *) rec hit;; esac",
         "noglob nocorrect rec hit &!",
         "sudo -u me timeout 5 uv run --with x xvfb-run -a rec hit",
         "doppler run --project p -- rec hit",
@@ -67,7 +68,6 @@ def test_a_command_that_may_run_is_reached(oracle, text):
         ('cd "$(date)"; cd ..; rec', {"/?"}),
         ('cd "$(date)"; cd ~/work; rec', {"."}),
         ("make; cd built; rec", {"/?"}),
-        ("cd sub/deep; while maybe; do cd ..; done && rec", {"/?"}),
         ("pushd sub; pushd +1; rec", {"/?"}),
         ("set -e; cd nowhere; rec", set()),
     ],
@@ -96,7 +96,7 @@ def stdin_of(oracle, text):
 
 
 @pytest.mark.parametrize(
-    "program", ["fold -w 72", "awk NF", r"sed 's/\(a\)/\1/'", "sort | uniq", "perl -p tidy.pl"]
+    "program", ["fold -w 72", "awk NF", "sed 2,3d", "sort | uniq", "perl -p tidy.pl"]
 )
 def test_typed_lines_survive_a_filter_that_we_do_not_follow(oracle, program):
     stdin = stdin_of(oracle, f"printf 'Subject\\n\\nSigned: Someone\\n' | {program} | rec -in")
@@ -134,6 +134,7 @@ def test_the_echo_of_sh_reads_escapes(oracle):
             *("[ -f missing ]", "cp missing out", "x=ab; rec ${x/a/b}", "x=ab; rec ${x:1}"),
             *("alias g=rec", "exec > out", "rec 3> out", "shopt -s nocaseglob", "a=(1 2); a[1]=x"),
             *("read a b <<< 'x y'", "mapfile a < a.txt", "declare -n a=b", "fish -c rec"),
+            *("while maybe; do cd ..; done", "f() { local x; }; f", "a=(1 2); rec ${a[1]}"),
             "for x in " + "a " * 2000 + "; do rec; done",
         )
     ]
@@ -144,7 +145,13 @@ def test_the_echo_of_sh_reads_escapes(oracle):
             *("x='a b'; rec $=x", "x=ab; rec $x[1]", "rec *(N)", "setopt nullglob", "rec >a >b"),
         )
     ]
-    + [("powershell", text) for text in ("cd nowhere", "rec ('{0}' -f 'a')", "sal g rec")],
+    + [
+        ("powershell", text)
+        for text in (
+            *("cd nowhere", "rec ('{0}' -f 'a')", "sal g rec", "function f { rec }"),
+            *("1 | % { rec }", "rec $x.Length", "Copy-Item a.txt out -Exclude x"),
+        )
+    ],
     ids=lambda value: value[:30],
 )
 def test_what_is_not_followed_causes_doubt(oracle, dialect, text):

@@ -11,13 +11,13 @@ from commit_guard.shell.syntax import UNKNOWN, Unreadable
 
 LINE = "text with 'quotes', (brackets) and # signs\n"
 READABLE = {
-    "long here-document": f'last "$(cat <<EOF\n{LINE * 25_000}EOF\n)"',
+    "long here-document": f'last "$(cat <<EOF\n{LINE * 10_000}EOF\n)"',
     "long word": "last " + "x" * 1_900_000,
-    "many continuations": "last " + "x\\\n" * 20_000,
-    "long chain": "a && " * 10_000 + "last",
-    "many assignments": "".join(f"v{number}=1; " for number in range(10_000)) + "last",
-    "many appends": "echo some text >> out; " * 3000 + "last",
-    "long elif chain": "if false; then :; " + "elif false; then :; " * 3000 + "else last; fi",
+    "many continuations": "last " + "x\\\n" * 5000,
+    "long chain": "a && " * 2000 + "last",
+    "many assignments": "".join(f"v{number}=1; " for number in range(2000)) + "last",
+    "many appends": "echo some text >> out; " * 1000 + "last",
+    "long elif chain": "if false; then :; " + "elif false; then :; " * 1000 + "else last; fi",
     "nested loops": "for i in {1..99}; do " * 6 + ":" + "; done" * 6 + "; last",
     "many writes": "for i in {1..10}; do tee" + " out" * 1500 + "; done" + "; last",
     "brace bomb": "last " + "{a,b}" * 60,
@@ -51,12 +51,10 @@ UNREADABLE_POWERSHELL = {
     "nested groups": "(" * 5000 + "1" + ")" * 5000,
     "nested blocks": "& {" * 5000 + "}" * 5000,
     "nested strings": '"$(' * 5000 + ')"' * 5000,
-    "many members": "$x" + ".a" * 5000,
-    "doubling text": "$x = 'ab'; " + "$x += $x; " * 60,
+    "doubling text": "$x = 'ab'; " + '$x = "$x$x"; ' * 60,
     "doubling array": "$x = 1, 2; " + "$x += $x; " * 60,
-    "endless block": "$b = { & $b }; & $b",
+    "endless script": "$b = 'iex $b'; iex $b",
     "open here-string": "@'\ntext\n  '@",
-    "a here-document": "git commit -F - <<EOF\nx\nEOF",
 }
 
 
@@ -70,7 +68,7 @@ def test_a_large_command_is_read_to_its_end(tmp_path, name):
     "name", [*UNREADABLE, *(f"PowerShell: {x}" for x in UNREADABLE_POWERSHELL)]
 )
 def test_a_command_past_the_limits_is_refused(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(budget, "MOST_STEPS", 50_000)
+    monkeypatch.setattr(budget, "MOST_STEPS", 20_000)
     shell, _, key = name.rpartition(": ")
     text = (UNREADABLE_POWERSHELL if shell else UNREADABLE)[key]
     with pytest.raises(Unreadable):

@@ -18,10 +18,10 @@ PYTHON = rf"C:\users\{USER}\Python"
 # As Git for Windows sets itself up: git is on PATH, and bash is not.
 GIT = r"C:\Program Files\Git"
 CONSOLE_SCRIPT = """
-import commit_guard.hook
+from commit_guard.hook.inspection import deadline
 from commit_guard.cli import main
 
-commit_guard.hook.DEADLINE_SECONDS = 250  # on a busy machine, each call of the stand-in git is slow
+deadline.DEADLINE_SECONDS = 250  # on a busy machine, each call of the stand-in git is slow
 main()
 """
 # Debian's Wine has no preloader, so a heap at a random address can take a page that Windows needs.

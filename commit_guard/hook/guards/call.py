@@ -15,12 +15,12 @@ from commit_guard.core.policy import (
     machine_policy_path,
     user_policy_path,
 )
-from commit_guard.hook.guards import GUARDS
+from commit_guard.core.verdict import ToolCall
 from commit_guard.hook.guards.paths import expand_home, home_folder, spellings, start_of
+from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from commit_guard.core.verdict import ToolCall
     from commit_guard.shell.command import Command
 
 TEMPORARY_FOLDERS = ("/tmp", "/var/tmp")
@@ -28,7 +28,7 @@ TEMPORARY_VARIABLES = ("TMPDIR", "TEMP", "TMP")
 
 
 class GuardedCall:
-    """`top` is the repository that the agent works in, or else its folder.
+    """A call, with `top` as the repository that the agent works in, or else its folder.
 
     `policy_fault` says why settings that a policy file has for the guards are not in `policy`.
     """
@@ -57,8 +57,6 @@ class GuardedCall:
         )
 
     def shown(self, path: str) -> str:
-        from commit_guard.shell.syntax import UNKNOWN
-
         if is_within(path, self.top) and path != self.top:
             path = path[len(os.path.join(self.top, "")) :]
         elif is_within(path, self.home):
@@ -67,7 +65,7 @@ class GuardedCall:
 
 
 def _policy_at(top: str) -> tuple[Policy, str | None]:
-    """A broken file must not block `ls`. Without the repository's, the user's still counts."""
+    """The policy, as far as its files can be read, and the fault if that matters to a guard."""
     try:
         return load_policy(Folder(top)), None
     except (GuardError, OSError) as error:
@@ -86,5 +84,5 @@ def _may_set_guards(path: str) -> bool:
     if content is None:
         return os.path.lexists(path)
     text = content.replace(b"\0", b"").lower()
-    words = ("guard]", "guards", "extends", "protected", "hosts", *GUARDS)
+    words = ("guard]", "guards", "extends", "protected", "hosts", *Policy().guards)
     return any(word.encode() in text for word in words)

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterator
 
 from commit_guard.core.paths import folded_names
-from commit_guard.core.verdict import DENY, POWERSHELL, READ, Objection
+from commit_guard.core.verdict import DENY, READ, Objection
 from commit_guard.hook.guards.arguments import files_read
-from commit_guard.hook.guards.secret_files import SECRET_WORDS, is_secret_name
-from commit_guard.hook.guards.words import first, word_set
+from commit_guard.hook.guards.call import GuardedCall
+from commit_guard.hook.guards.filtering import shows_a_secret
+from commit_guard.hook.guards.one_liners import OneLiner
+from commit_guard.hook.guards.paths import word_set
+from commit_guard.hook.guards.secret_files import is_secret_name
+from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
-from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.hook.guards.call import GuardedCall
-    from commit_guard.shell.command import Command
+from commit_guard.shell.syntax import UNKNOWN, Parameter, Simple
 
 RULE = "dump-environment"
 REMEDY = (
@@ -37,16 +36,11 @@ USUAL_SECRETS = word_set("""
 STAND_IN = "not-yet-known"
 ENV_OPTIONS = "u|unset= C|chdir= S|split-string= i|ignore-environment help version"
 DECLARERS = word_set("declare export typeset")
-LISTERS = word_set("get-childitem gci dir ls get-item gi get-content gc cat type")
-SCRIPTED = word_set("awk gawk mawk jq gojq")
 
 
 def check(guarded: GuardedCall) -> Iterator[Objection]:
     if guarded.call.kind == READ and any(_is_environ(paths[0]) for paths in guarded.target_paths()):
         yield Objection(DENY, RULE, "/proc/*/environ", REMEDY)
-    if guarded.call.kind == POWERSHELL:
-        for name in filter(is_secret_name, _bare_variables(guarded.call.text)):
-            yield Objection(DENY, RULE, name, VARIABLE_REMEDY)
     for command in guarded.commands:
         if "environ" in "".join(command.argv + command.reads) and _reads_environ(command):
             yield Objection(DENY, RULE, "/proc/*/environ", REMEDY)
@@ -57,14 +51,6 @@ def check(guarded: GuardedCall) -> Iterator[Objection]:
             for name in _variables_printed(command, guarded.call.text):
                 if is_secret_name(name):
                     yield Objection(DENY, RULE, name, VARIABLE_REMEDY)
-
-
-def _bare_variables(script: str) -> Iterator[str]:
-    """In PowerShell, a statement that is only `$env:NAME` prints that variable."""
-    for statement in script.replace(";", "\n").split("\n"):
-        drive, _, name = statement.strip().partition(":")
-        if drive.lower() == "$env" and name.isidentifier():
-            yield name
 
 
 def _is_environ(path: str) -> bool:
@@ -78,10 +64,11 @@ def _reads_environ(command: Command) -> bool:
 
 def _dumps(command: Command) -> bool:
     name, arguments = command.name, command.argv[1:]
-    if command.code or name in SCRIPTED:
-        from commit_guard.hook.guards.environment_code import prints_environment
-
-        return prints_environment(command)
+    if command.code:
+        return OneLiner(command).prints_environment()
+    if name.endswith(("awk", "jq")):
+        pattern = r"\bin +ENVIRON\b" if "awk" in name else r"^\s*(?:env|\$ENV)\s*(?:$|\|)"
+        return any(re.search(pattern, word) for word in arguments)
     if name == "env":
         options = Options(ENV_OPTIONS, arguments, in_order=True)
         is_spared = options.any("ignore-environment split-string help version")
@@ -93,57 +80,36 @@ def _dumps(command: Command) -> bool:
     if name == "set":
         return not arguments
     if name == "ps":  # `ps -e` lists every process, but `ps e` adds their environments
-        letters = first(arguments)
+        letters = "".join(arguments[:1])
         return "-E" in arguments or (letters.isalpha() and "e" in letters.partition("o")[0])
-    if name == "cmd":
-        return " ".join(arguments).lower().lstrip("/") == "c set"
-    if name in LISTERS and "-name" not in map(str.lower, arguments):
-        return any(map(_is_env_drive, arguments))
-    return name == "[environment]::getenvironmentvariables"
+    return name == "cmd" and " ".join(arguments).lower().lstrip("/") == "c set"
 
 
 def _is_filtered_safely(command: Command) -> bool:
-    """As in `env | cut -d= -f1` and `env | grep ^PATH`."""
+    """Whether no secret comes out of the pipeline, as with `env | cut -d= -f1`."""
     if command.argv[1:] or command.name not in ("env", "printenv") or not command.piped_to:
         return False
-    from commit_guard.hook.guards.settings_lines import shows_a_secret
-
     variables = dict.fromkeys(USUAL_SECRETS, STAND_IN) | dict(os.environ) | command.environment
     text = "\n".join(f"{name}={value or ''}" for name, value in variables.items())
     return not shows_a_secret(text, command.piped_to)
 
 
-def _is_env_drive(word: str) -> bool:
-    drive, colon, name = word.lower().partition(":")
-    return drive + colon == "env:" and (not name.strip("/\\") or "*" in name)
-
-
 def _variables_printed(command: Command, line: str) -> list[str]:
     name, arguments = command.name, command.argv[1:]
     if command.code:
-        from commit_guard.hook.guards.environment_code import variables_printed
-
-        return variables_printed(command)
+        return OneLiner(command).variables_printed()
     if name == "printenv" or (name in DECLARERS and "-p" in arguments):
         return arguments
-    if name in ("echo", "printf", "write-output", "write-host"):
-        return _variables_in(" ".join(arguments), line)
-    if name in LISTERS:
-        return [word.partition(":")[2] for word in arguments if word.lower().startswith("env:")]
-    return []
-
-
-def _variables_in(printed: str, line: str) -> list[str]:
-    """The variables behind text that has been expanded already."""
+    if name not in ("echo", "printf"):
+        return []
+    printed = " ".join(arguments)
+    words = command.node.words if isinstance(command.node, Simple) else []
+    # A value may have come through other variables. One that we lack may be set for the agent.
     found = [
-        name
-        for name, value in os.environ.items()
-        if len(value) >= SHORTEST_SECRET and value in printed and name in line
+        variable
+        for variable, value in os.environ.items()
+        if len(value) >= SHORTEST_SECRET and value in printed and variable in line
     ]
-    if UNKNOWN in printed and any(word in line.lower() for word in SECRET_WORDS):
-        import re
-
-        # One that we lack may be set in the agent's shell. Only a plain echo of it counts.
-        echoes = re.findall(r"(?m)(?:^|[;&]) *(?:echo|printf) ([^;&|\n(>'\\]*)(?=[;&]|$)", line)
-        found += re.findall(r"\$\{?([A-Z0-9_]+)\b(?!:?\+|:\d)", " ".join(echoes))
-    return found
+    variables = [part for word in words for part in word if isinstance(part, Parameter)]
+    whole = [it.name for it in variables if it.name.isupper() and it.operator in ("", "-", ":-")]
+    return found + whole if UNKNOWN in printed else found

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
+
+from commit_guard.hook.guards.one_liners import OneLiner
 from commit_guard.hook.guards.paths import expand_home
+from commit_guard.hook.guards.transfers import options_of
 from commit_guard.shell import readings
+from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN, Unreadable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command
 
 CONTAINER_TOOLS = ("docker", "docker-compose", "podman", "kubectl", "oc")
 EXEC_OPTIONS = "e|env= env-file= u|user= w|workdir= index="
@@ -24,9 +25,7 @@ def nested_commands(command: Command) -> list[Command]:
 
 
 def _in_one_liner(command: Command) -> list[Command]:
-    """First a command that stands for what the code does to files, then those that it starts."""
-    from commit_guard.hook.guards.one_liners import OneLiner
-
+    """A command that stands for what the code does to files, and those that it starts."""
     script, effects = OneLiner(command), command.running([])
     reads, writes, removes = ([*map(expand_home, names)] for names in script.files())
     effects.redirected = reads + writes
@@ -40,15 +39,11 @@ def _in_one_liner(command: Command) -> list[Command]:
 def _run_elsewhere(command: Command) -> str:
     name, arguments = command.name, command.argv[1:]
     if name == "ssh":
-        from commit_guard.hook.guards.transfers import options_of
-
         return " ".join(options_of(command).operands[1:])
     if name == "git" and "submodule" in arguments and "foreach" in arguments:
         rest = arguments[arguments.index("foreach") + 1 :]
         return " ".join(Options("", rest, in_order=True).operands)
     if name in CONTAINER_TOOLS and "exec" in arguments:
-        import shlex
-
         rest = arguments[arguments.index("exec") + 1 :]
         if name in ("kubectl", "oc") and "--" in rest:
             return shlex.join(rest[rest.index("--") + 1 :])

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+
 from commit_guard.core.verdict import ASK, DENY, FETCH, Objection
 from commit_guard.git.options import options_of
-from commit_guard.hook.guards import cmdlets, transfers
-from commit_guard.hook.guards.git_commands import git_call
-from commit_guard.hook.guards.words import word_set, words_after
+from commit_guard.hook.guards import transfers
+from commit_guard.hook.guards.call import GuardedCall
+from commit_guard.hook.guards.one_liners import OneLiner
+from commit_guard.hook.guards.paths import word_set
+from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.hook.guards.call import GuardedCall
-    from commit_guard.hook.predict.git_call import GitCall
-    from commit_guard.shell.command import Command
 
 RULE = "network"
 REMEDY = "This host is not one of those allowed. Do without it, or tell the user why you need it."
@@ -33,6 +31,8 @@ FETCHING_CODE = (
     r"|file_get_contents|curl_init"
 )
 CONNECTING_CODE = "HTTPS?Connection|create_connection|fsockopen"
+# socat's `KIND:HOST:PORT`, and openssl's `-connect HOST:PORT`.
+CONNECTING_ARGUMENTS = r"(?i) (?:(?:tcp|udp|openssl)(?![\w-]*listen)[\w-]*:|-connect )([^\s:]+)"
 HOST_PUNCTUATION = str.maketrans("", "", ".-_")
 
 
@@ -55,7 +55,7 @@ def check(guarded: GuardedCall) -> Iterator[Objection]:
 
 
 def hosts_in(address: str) -> list[str]:
-    """Programs disagree on whether a backslash ends the host, so both readings count."""
+    """The hosts that an address may name. Programs disagree on whether a backslash ends one."""
     scheme, has_scheme, rest = address.strip().partition("://")
     if not has_scheme or "/" in scheme or "?" in scheme:
         scheme, rest = "", address.strip()
@@ -90,17 +90,11 @@ def _addresses(command: Command) -> list[str]:
     if name in transfers.PROGRAMS:
         found += transfers.addresses(command)
     elif name == "git":
-        found += _git_addresses(git_call(command))
-    elif cmdlets.is_cmdlet(command):
-        found += cmdlets.addresses(command)
-    elif name.startswith("[net.webclient]") or (
-        name in INSTALLERS and INSTALLING & {*command.argv[1:4]}
-    ):
+        found += _git_addresses(GitCall(command))
+    elif name in INSTALLERS and INSTALLING & {*command.argv[1:4]}:
         found += _urls(command.argv[1:])
-    elif name == "socat":
-        found += _socat_hosts(command.argv[1:])
-    elif name == "openssl":
-        found += words_after("-connect", command.argv)
+    elif name in ("socat", "openssl"):
+        found += re.findall(CONNECTING_ARGUMENTS, " ".join(command.argv))
     elif command.code:
         found += _addresses_in_code(command)
     if not found:
@@ -109,18 +103,7 @@ def _addresses(command: Command) -> list[str]:
     return found + [value for key, value in variables if value and key.lower() in PROXY_VARIABLES]
 
 
-def _socat_hosts(arguments: list[str]) -> Iterator[str]:
-    """Each end is written `KIND:HOST:PORT`."""
-    for word in arguments:
-        kind, colon, rest = word.partition(":")
-        connects = kind.lower().startswith(("tcp", "udp", "openssl"))
-        if colon and connects and "listen" not in word.lower():
-            yield rest.partition(":")[0]
-
-
 def _addresses_in_code(command: Command) -> list[str]:
-    from commit_guard.hook.guards.one_liners import OneLiner
-
     script = OneLiner(command)
     fetched = [script.path(each) for call in script.calls(FETCHING_CODE) for each in call[:2]]
     return _urls(fetched) + [script.path(call[0]) for call in script.calls(CONNECTING_CODE)]
@@ -128,15 +111,11 @@ def _addresses_in_code(command: Command) -> list[str]:
 
 def _urls(words: list[str]) -> list[str]:
     values = (word.partition("=")[2] if word.startswith("--") else word for word in words)
-    return [
-        value
-        for value in values
-        if "://" in value and value.partition("://")[0].replace("+", "").isalnum()
-    ]
+    return [value for value in values if re.match(r"[\w+]+://", value)]
 
 
 def _git_addresses(call: GitCall) -> list[str]:
-    """A remote's name passes: the user chose its URL, or we saw it being added."""
+    """The URLs in a call. A remote's name passes: the user chose its URL, or we saw it added."""
     if call.subcommand not in GIT_REMOTE_USERS or "foreach" in call.arguments:
         return []
     options = Options(options_of(call.subcommand) + REMOTE_OPTIONS, call.arguments)

@@ -8,21 +8,16 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Iterator
 
+from commit_guard.shell.command import Command
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.shell.command import Command
 
 STRING = (
     r'''(?P<prefix>\b[fFrRbB]{1,2})?(?P<quote>"""|\'\'\'|["'`])'''
     r"(?P<body>(?:\\.|[^\\])*?)(?:(?P=quote)|\Z)"
 )
 JAVASCRIPT = ("node", "bun", "deno")
-LONGEST_CALL = 500
 HOME = r"""Path\.home\(\)|homedir\(\)|Dir\.home"""
 HOME_VARIABLES = ("HOME", "USERPROFILE")
 
@@ -42,13 +37,45 @@ MOVING = r"os\.(?:rename|replace)|shutil\.move|renameSync|File\.rename|FileUtils
 STARTING = r"system|popen|shell_exec|passthru|execSync|getoutput|subprocess\.\w+"
 WRITING_MODE = r"[wax]\w?\+?|r\w?\+|>+.*"
 METHODS = ("read_text", "read_bytes", "write_text", "write_bytes", "unlink", "open")
+# A call of one of NAMES. A group is anything in brackets.
+ARGUMENTS = r"\s*(?:(?P<argument>(?:[^,;\n()\[\]{}]++|(?&group))+)(?:,\s*|(?![^\n;)\]])))*"
+GROUP = r"(?(DEFINE)(?P<group>[(\[{](?:[^()\[\]{}]++|(?&group))*+[)\]}]))"
+CALL = r'(?<![\w.])(?P<owner>(?:\w++|(?&group)|\.)*?\.)??(?P<name>NAMES)\b *(?:\(|(?=["$\w]))'
+
+# How the languages name the whole environment, and give it another name.
+ENVIRONMENT = (
+    r"""\w*\.environb?\b|(?:\bprocess|\bBun|\bDeno|\))\.env\b(?:\.toObject\(\))?|%?(?<![$\w])ENV\b"""
+    r"|\$_ENV\b|\$_SERVER\b|\bgetenv\( *\)|\bphpinfo\("
+)
+ALIAS = r"from os import .*\b(?:environ as (\w+)|(environ))\b|\{ *(env) *\} *= *process\b(?!\.)"
+# What follows it, or comes before it, in code that takes one value, or only the names.
+NARROWED_AFTER = (
+    r"\s*(?:\[|\??\.(?!(?:items|values|copy|each|each_pair|each_value|map|select|filter|sort|to_h"
+    r"|to_a|to_hash|to_json|inspect|_data|__\w+__)\b)\w)"
+)
+NARROWED_BEFORE = (
+    r"(?:\bin|\bkeys|\blen|\bsorted|\blist|\bimport|[(,] *env *=.*|\benv *:.*|\} *=)[ (]*$"
+)
+PRINTING = (
+    r"\b(?:print|pprint|printf|print_r|puts|pp|p(?= +[A-Za-z]|\()|say|echo|var_dump|var_export"
+    r"|Dumper|phpinfo|write|dump|console\.\w+)\b"
+)
+LOOP = r"\b(?:for|foreach|forEach|map|each)\b"
+LOOK_UP = r"\b(?:\w+\.)?(?:environ|env|ENV|getenv)(?:[\[{(]|\.get\() *\$?\w+[\]})]"
+# One variable, whose name is a string or a word.
+ONE_VALUE = (
+    r"(?:environ(?:\.get\(|\[)|getenv\(|\.env(?:\.get\(|\[|\.)|ENV(?:\.fetch\(|\[|\{))"
+    r"""("\d+"|\w+)(?:, *"\d+")?[\])}]?"""
+)
 
 
 class OneLiner:
-    """`code` has `"N"` for the Nth of `strings`, followed by any code that it interpolates."""
+    """A script. In `code`, `"N"` stands for the Nth of `strings`, before what it interpolates."""
 
     def __init__(self, command: Command) -> None:
         self.language = command.name.rstrip("0123456789.").replace("nodejs", "node")
+        has_print_option = not {"-p", "-pe", "--print"}.isdisjoint(command.argv)
+        self.prints_result = has_print_option and self.language in JAVASCRIPT
         self.strings: list[str] = []
         self.backquoted: list[str] = []
         comment = r"//[^\n]*" if self.language in JAVASCRIPT else r"(?<![$\w])#[^\n]*"
@@ -79,14 +106,15 @@ class OneLiner:
 
     def calls(self, names: str) -> Iterator[list[str]]:
         """The arguments of each call. A method of a path gets that path as its first."""
-        for found in re.finditer(rf"\b({names})\b *(\(|(?=[\"$\w]))", self.code):
-            arguments = _arguments(self.code[found.end() : found.end() + LONGEST_CALL])
-            before = self.code[max(0, found.start() - LONGEST_CALL) : found.start()]
-            if found[1] in METHODS and before.endswith("."):
-                receiver = _receiver(before[:-1])
-                if '"' in receiver or '"' in self.values.get(receiver, ""):
-                    arguments.insert(0, receiver)
-            yield arguments
+        import regex  # slow to load, but it can match nested brackets
+
+        pattern = CALL.replace("NAMES", names) + ARGUMENTS + GROUP
+        has_a_call = re.search(rf"\b(?:{names})\b", self.code)
+        for found in regex.finditer(pattern, self.code, overlapped=True) if has_a_call else ():
+            owner = (found["owner"] or "").removesuffix(".")
+            is_of_a_path = found["name"] in METHODS and '"' in owner + self.values.get(owner, "")
+            arguments = found.captures("argument")
+            yield [owner, *arguments] if is_of_a_path else arguments or [""]
 
     def path(self, code: str) -> str:
         """The path that an expression is likely to give."""
@@ -124,7 +152,7 @@ class OneLiner:
             words = self.strings_in(first)
             if first.lstrip().startswith("["):
                 # An item that is no plain string is not known.
-                items = _arguments(first.lstrip()[1:])
+                items = first.strip()[1:-1].split(",")
                 yield shlex.join(self._plain(item) or UNKNOWN for item in items if item.strip())
             elif words:
                 yield self._plain(first) or UNKNOWN.join([*words, ""])
@@ -132,33 +160,44 @@ class OneLiner:
     def _plain(self, code: str) -> str:
         return self.strings_in(code)[0] if re.fullmatch(r'\s*"\d+"\s*', code) else ""
 
+    def prints_environment(self) -> bool:
+        """Whether it prints or goes through all values. Passing them on is ordinary work."""
+        code = re.sub(r'\["(\d+)"\]', self._as_attribute, self.code)
+        if not (self.prints_result or re.search(PRINTING, code)):
+            return False
+        names = ENVIRONMENT
+        # A line that ends in a bracket or a comma goes on in the next.
+        for statement in re.split(r"[;\n]", re.sub(r"(?<=[(\[,])\s*\n", "", code)):
+            is_loop = re.search(LOOP, statement) and re.search(names, statement)
+            alias = re.search(ALIAS, statement)
+            if not (
+                alias or _uses_whole(statement, names) or (is_loop and re.search(LOOK_UP, code))
+            ):
+                continue
+            if holder := alias or re.match(r"\s*(?:\w+ )?([$%]?\w+)(?:\[\w+\])? *=[^=]", statement):
+                names += rf"|(?<![\w.]){re.escape(''.join(holder.groups('')))}\b(?! *=)"
+            elif is_loop or self.prints_result or re.search(PRINTING, statement):
+                return True
+        return False
 
-def _arguments(code: str) -> list[str]:
-    arguments, depth = [""], 0
-    for char in code:
-        if char in "([{":
-            depth += 1
-        elif char in ")]}":
-            depth -= 1
-        if depth < 0 or (depth == 0 and char == ";"):
-            break
-        if depth == 0 and char == ",":
-            arguments.append("")
-        elif depth == 0 and char == "\n" and arguments[-1].strip():
-            break
-        else:
-            arguments[-1] += char
-    return arguments
+    def _as_attribute(self, key: re.Match[str]) -> str:
+        return ".env" if self.strings_in(key[0]) == ["env"] else key[0]
+
+    def variables_printed(self) -> list[str]:
+        """The variables whose value goes whole to a printing call. `bool(...)` hides one."""
+        start = rf"(?:{PRINTING})[ (]*(?:\"\d+\"[ ,+.]*)?"
+        if self.prints_result:
+            start = rf"(?:{start}|^)"
+        code = re.sub(r"\bos\.", "", self.code)
+        found = re.findall(rf"(?m){start}\$?\w*{ONE_VALUE}(?= *(?:[),;]|$))", code)
+        return ["".join(self.strings_in(name)) or name for name in found]
 
 
-def _receiver(code: str) -> str:
-    """The expression that `code` ends with."""
-    depth = 0
-    for at in reversed(range(len(code))):
-        if code[at] in ")]":
-            depth += 1
-        elif code[at] in "([":
-            depth -= 1
-        if depth < 0 or (depth == 0 and not (code[at].isalnum() or code[at] in "_.([")):
-            return code[at + 1 :]
-    return code
+def _uses_whole(statement: str, names: str) -> bool:
+    for found in re.finditer(names, statement):
+        before, after = statement[: found.start()][-200:], statement[found.end() :]
+        takes_values = re.match(r"\.(?:items|values)\b", after)
+        takes_names = re.search(NARROWED_BEFORE, before) and not takes_values
+        if not (takes_names or re.match(NARROWED_AFTER, after)):
+            return True
+    return False

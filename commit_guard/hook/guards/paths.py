@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from commit_guard.core.paths import folded_names, from_git_bash
+from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
 
 MOST_ENTRIES_WALKED = 5000
 MOST_LINKS = 10
+
+
+def word_set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
 
 
 def spellings(cwd: str, name: str) -> list[str]:
@@ -34,8 +39,6 @@ def home_folder() -> str:
 
 def is_missing(path: str) -> bool:
     """Whether we can tell that no such file exists now."""
-    from commit_guard.shell.syntax import UNKNOWN
-
     return not (any(mark in path for mark in (UNKNOWN, "*", "?")) or os.path.exists(path))
 
 
@@ -73,7 +76,7 @@ def start_of(path: str, size: int) -> bytes | None:
 
 
 def files_below(folder: str, enters: Callable[[str], bool] = lambda name: True) -> Iterator[str]:
-    """The nearest files first, and only so many: a guard must not make the agent wait."""
+    """The files below a folder, the nearest first, and only so many that nobody has to wait."""
     folders, seen = [folder], 0
     for parent in folders:
         try:

@@ -13,17 +13,16 @@ from commit_guard.core.policy import (
     machine_policy_path,
     user_policy_path,
 )
-from commit_guard.hook.guards.paths import ends_with, files_below, is_missing, spellings
+from commit_guard.hook.guards.paths import ends_with, files_below, is_missing, spellings, word_set
 from commit_guard.hook.guards.secret_files import SOURCE_CODE, holds_a_secret, is_env_file
-from commit_guard.hook.guards.words import word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from commit_guard.hook.guards.call import GuardedCall
 
 ENV_REMEDY = (
-    "This file holds the user's secrets. Put a new setting in its example file, and ask the user"
-    " to fill in the value."
+    "This file holds the user's secrets, so ask them to change it. If git ignores it, you may"
+    r" append a variable that it does not set yet: printf '\nNAME=%s\n' VALUE >> FILE"
 )
 GIT_REMEDY = "This belongs to git. Make the change with a git command."
 SECRETS_REMEDY = "This folder holds secrets. Tell the user what has to change in it."
@@ -42,11 +41,13 @@ LOCK_FILES = word_set("""
 SETTINGS_SUFFIXES = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 
 
-def why_protected(guarded: GuardedCall, paths: list[str], *, removes: bool) -> str | None:
-    """The remedy, if the file with these spellings is protected."""
+def why_protected(
+    guarded: GuardedCall, paths: list[str], *, removes: bool, adds_variables: bool = False
+) -> str | None:
+    """The remedy, if the file with these spellings is protected from this change."""
     is_scratch = guarded.is_scratch(paths[-1])
     for path in paths:
-        if is_env_file(path) and _has_something_to_lose(path, is_scratch):
+        if is_env_file(path) and not adds_variables and _has_something_to_lose(path, is_scratch):
             return ENV_REMEDY
         if not is_scratch and (remedy := _belongs_to_a_tool(guarded, path, removes)):
             return remedy
@@ -83,7 +84,7 @@ def _names_below(folder: str, path: str) -> list[str]:
 
 
 def _is_in_package(path: str) -> bool:
-    """Code about secrets lives in folders of that name too."""
+    """Whether a folder called `secrets` holds source code."""
     folder = path if os.path.isdir(path) else os.path.dirname(path)
     names = os.listdir(folder) if os.path.isdir(folder) else []
     code = [name for name in names if name.endswith(SOURCE_CODE)]
@@ -92,11 +93,13 @@ def _is_in_package(path: str) -> bool:
 
 
 def _is_setting(guarded: GuardedCall, path: str, removes: bool, is_scratch: bool) -> bool:
-    """In a scratch project, only the settings that count for this call are protected."""
+    """Whether the file decides what is checked. In a scratch project: for this very call."""
     names = folded_names(path)
     if not is_scratch and (ends_with(path, (POLICY_FILE, BASELINE_FILE)) or OWN_FOLDER in names):
         return True
-    if names in map(folded_names, _extended_files(guarded)):
+    # A file that the policy extends can have any name.
+    extended = [*guarded.policy.extended_paths, *guarded.policy.outside_paths]
+    if any(names == folded_names(it) for file in extended for it in spellings(guarded.top, file)):
         return True
     whole = "/".join(["", *names])
     has_sign = any(sign in whole for sign in SETTINGS_SIGNS)
@@ -115,12 +118,6 @@ def _is_setting(guarded: GuardedCall, path: str, removes: bool, is_scratch: bool
     if removes and os.path.isdir(path) and not is_within(guarded.top, path):
         return any(is_within(file, path) and os.path.lexists(file) for file in known)
     return names in map(folded_names, known)
-
-
-def _extended_files(guarded: GuardedCall) -> list[str]:
-    """The spellings of each file that the policy extends, which can have any name."""
-    files = [*guarded.policy.extended_paths, *guarded.policy.outside_paths]
-    return [path for file in files for path in spellings(guarded.top, file)]
 
 
 def _is_listed_in_policy(guarded: GuardedCall, path: str, removes: bool) -> bool:

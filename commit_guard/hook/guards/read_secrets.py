@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from commit_guard.core.verdict import DENY, FETCH, READ, Objection
-from commit_guard.hook.guards import cmdlets, secret_files
+from commit_guard.hook.guards import secret_files
 from commit_guard.hook.guards.arguments import files_read
-from commit_guard.hook.guards.paths import as_typed, files_below, is_missing, spellings
+from commit_guard.hook.guards.call import GuardedCall
+from commit_guard.hook.guards.filtering import SUMMARISERS, shows_a_secret
+from commit_guard.hook.guards.paths import as_typed, files_below, is_missing, spellings, word_set
 from commit_guard.hook.guards.triage import HARMLESS, PLAIN
-from commit_guard.hook.guards.words import word_set
+from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.patterns import matches
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.hook.guards.call import GuardedCall
-    from commit_guard.shell.command import Command
 
 RULE = "read-secrets"
 REMEDIES = {
@@ -33,10 +29,9 @@ REMEDIES = {
 SEARCH_REMEDY = " Leave it out of a search, as with grep's --exclude."
 # After these, a file that was missing is missing still, or holds nothing that was not seen.
 MAKING_NO_SECRETS = word_set("""
-    : [ [[ awk cd chmod command cut diff exit export false find get-childitem get-content grep
-    id jq lsof mkdir mktemp printf ps rg rm sed set sort tee test test-path touch tr type uniq
-    write-output
-""").union(HARMLESS, PLAIN - {"make"})
+    : [ [[ awk cd chmod command cut diff exit export false find grep id jq lsof mkdir mktemp printf
+    ps rg rm sed set sort tee test touch tr type uniq
+""").union(HARMLESS, PLAIN) - {"make"}
 GIT_MAKING_FILES = ("checkout", "clone", "mv", "pull", "restore", "stash", "switch", "worktree")
 
 
@@ -68,15 +63,12 @@ def _secret_files_read(guarded: GuardedCall) -> Iterator[tuple[list[str], str]]:
         if UNKNOWN in (*names, *map(os.path.basename, command.reads)):
             found = (spellings(command.cwd, name) for name in sought)
             yield from ((paths, kind) for paths in found if (kind := _kind(paths)))
-        sought += _names_sought(command) + cmdlets.files_listed(command)
+        sought += _names_sought(command)
         is_unchanged = is_unchanged and _makes_no_secrets(command)
 
 
 def _only_shows_dotenv(text: str) -> bool:
-    """A bare `cat .env` is how people see that the guards are on, in any folder.
-
-    If the file is missing, refusing it loses no other step, and it would only have failed.
-    """
+    """Whether the call is a bare `cat .env`, by which people try the guards in any folder."""
     return text.split()[1:] == [".env"]
 
 
@@ -85,16 +77,13 @@ def _kind(paths: list[str]) -> str | None:
 
 
 def _is_harmless(guarded: GuardedCall, path: str, is_unchanged: bool) -> bool:
-    """`is_unchanged` says that nothing earlier in the call can have put a secret there."""
+    """Whether the file has no secret. `is_unchanged`: no earlier step can have put one there."""
     return is_unchanged and (
         is_missing(path) or (guarded.is_scratch(path) and not secret_files.holds_a_secret(path))
     )
 
 
 def _is_filtered_safely(command: Command, path: str, kind: str) -> bool:
-    from commit_guard.hook.guards.filters import SUMMARISERS
-    from commit_guard.hook.guards.settings_lines import shows_a_secret
-
     if command.name in SUMMARISERS:
         return True
     if kind == secret_files.PRIVATE_KEY:
@@ -138,6 +127,9 @@ def _selected(cwd: str, glob: str) -> list[str]:
 
 
 def _names_sought(command: Command) -> list[str]:
+    """The files that a listing may hand on to a later command."""
+    if command.name in ("ls", "printf") and command.captured:
+        return command.argv[1:]
     words = command.argv if command.name == "find" else []
     return [
         words[at + 1]

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterator
 
 from commit_guard.core.paths import folded_names, is_within
 from commit_guard.core.verdict import DENY, Objection
-from commit_guard.hook.guards.cmdlets import paths_removed
-from commit_guard.hook.guards.words import word_set
+from commit_guard.hook.guards.call import GuardedCall
+from commit_guard.hook.guards.paths import word_set
+from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.hook.guards.call import GuardedCall
-    from commit_guard.shell.command import Command
 
 RULE = "remove-tree"
 REMEDY = "This would remove {}. Name the files or folders in it that have to go."
@@ -47,8 +43,8 @@ def _trees_removed(command: Command) -> Iterator[str]:
     name, arguments = command.name, command.argv[1:]
     if name == "rm" and "recursive" not in Options("r|R|recursive", arguments):
         return
-    if name not in ("mv", "unlink", "move-item", "rename-item"):
-        yield from paths_removed(command)
+    if name not in ("mv", "unlink"):
+        yield from command.removes
     if name in ("rimraf", "trash", "grm") or (name in ("rd", "rmdir") and "/s" in arguments):
         yield from (command.path(word, follow=False) for word in arguments if word[:1] != "-")
     elif name == "find" and {"-delete", "rm"} & {*arguments}:
@@ -92,9 +88,7 @@ def _vital_part(guarded: GuardedCall, path: str) -> str | None:
 
 
 def _if_unset(guarded: GuardedCall, command: Command) -> Iterator[Objection]:
-    """`rm -rf "$BUILD/"`, where nothing that we can see sets BUILD."""
-    import re
-
+    """The objections to `rm -rf "$BUILD/"`, where nothing that we can see sets BUILD."""
     text = guarded.call.text
     removal = rf"\b{re.escape(command.name)}\b[^;&|\n]*"
     used = re.findall(r"\$(?:{(\w+)}|(\w+))", " ".join(re.findall(removal, text)))

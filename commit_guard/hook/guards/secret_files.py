@@ -6,8 +6,7 @@ import os
 
 from commit_guard.agents import SETTINGS_SIGNS, all_agents
 from commit_guard.core.paths import folded_names
-from commit_guard.hook.guards.paths import ends_with, home_folder, start_of
-from commit_guard.hook.guards.words import last, word_set
+from commit_guard.hook.guards.paths import ends_with, home_folder, start_of, word_set
 
 ENV_FILE, PRIVATE_KEY, CREDENTIALS = "environment file", "private key", "credentials"
 
@@ -16,12 +15,8 @@ SEPARATORS = str.maketrans(dict.fromkeys(".-_{},*", " "))
 # A name with one of these words is meant to be shared.
 SHARED = word_set("example examples sample samples template tmpl tpl dist defaults schema")
 ENCRYPTED = (".age", ".enc", ".encrypted", ".gpg", ".vault")
-SOURCE_CODE = tuple(
-    word_set("""
-    .c .cjs .cpp .cs .ex .go .h .java .js .jsx .kt .mjs .php .py .pyc .pyi .rb .rs .scala .swift .ts
-    .tsx .vue
-    """)
-)
+LANGUAGES = "c cjs cpp cs ex go h java js jsx kt mjs php py pyc pyi rb rs scala swift ts tsx vue"
+SOURCE_CODE = tuple(f".{ending}" for ending in LANGUAGES.split())
 NEVER_SECRET = (".pub", ".md", ".rst", *ENCRYPTED, *SOURCE_CODE)
 
 SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
@@ -44,12 +39,9 @@ CREDENTIAL_FILES = word_set("""
 CREDENTIAL_ENDINGS = (".tfstate", ".tfstate.backup", ".auto.tfvars", ".kubeconfig")
 CREDENTIAL_CACHES = ("/.aws/sso/cache/", "/.aws/cli/cache/", "/gcloud/legacy_credentials/")
 # Variables that move a credentials file.
-CREDENTIAL_VARIABLES = (
-    "AWS_SHARED_CREDENTIALS_FILE",
-    "GOOGLE_APPLICATION_CREDENTIALS",
-    "KUBECONFIG",
-    "NETRC",
-)
+CREDENTIAL_VARIABLES = word_set("""
+    AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG NETRC
+""")
 # Below the home folder. In a project, folders with these names hold ordinary settings.
 CREDENTIAL_FOLDERS = (".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config/gcloud")
 
@@ -60,7 +52,7 @@ PLAIN_WORDS = word_set("cache idempotency partition public publishable sort")
 
 
 def kind_by_name(path: str) -> str | None:
-    """The kind of secret file, if any. It is opened only in doubt, and `path` may be a glob."""
+    """The kind of secret file, if any. It is opened only if its name leaves that open."""
     if _is_an_agents_login(path.lower().replace("\\", "/")):
         return CREDENTIALS
     if path.endswith(NEVER_SECRET) or not (names := folded_names(path)) or _is_shared(names[-1]):
@@ -106,7 +98,7 @@ def holds_a_secret(path: str) -> bool:
 
 
 def is_env_file(path: str) -> bool:
-    name = last(folded_names(path))
+    name = "".join(folded_names(path)[-1:])
     rest = name.removeprefix(".envrc").removeprefix(".env")
     is_named = (rest != name and not rest[:1].isalpha()) or name.endswith(".env")
     # A folder called .env is a virtual environment.
@@ -115,11 +107,7 @@ def is_env_file(path: str) -> bool:
 
 def is_secret_name(name: str) -> bool:
     words = name.lower().split("_")
-    if (
-        words[-1] in PLAIN_ENDINGS
-        or PLAIN_WORDS & {*words}
-        or name == "GOOGLE_APPLICATION_CREDENTIALS"
-    ):
+    if words[-1] in PLAIN_ENDINGS or PLAIN_WORDS & {*words} or name in CREDENTIAL_VARIABLES:
         return False
     return bool(SECRET_WORDS & {*words}) or words[-1].endswith("password")
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from commit_guard.hook.guards.words import word_set
+from commit_guard.hook.guards.paths import word_set
+from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command
 
 # Options are stored under what they mean to us: `to` names a destination, `list` a file of them,
 # `send` a file to send, `body` text in which @ names one, and `save` a file to write.

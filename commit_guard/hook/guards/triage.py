@@ -1,16 +1,11 @@
-"""Letting by, without reading a command in full, the calls that no guard can object to."""
+"""Passing, without reading a command in full, the calls that no guard can object to."""
 
 from __future__ import annotations
 
 import os
 
 from commit_guard.core.paths import from_git_bash
-from commit_guard.core.verdict import BASH, FETCH, POWERSHELL, READ, WRITE
-from commit_guard.hook.guards.words import first, word_set
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.verdict import ToolCall
+from commit_guard.core.verdict import BASH, FETCH, POWERSHELL, READ, WRITE, ToolCall
 
 # With one of these, a word may stand for something else.
 SPECIAL = frozenset("$`'\"\\<>(){}[]*?~!#")
@@ -18,14 +13,14 @@ QUIET_REDIRECTIONS = ("2>&1", "2>/dev/null", ">/dev/null")
 SEPARATORS = str.maketrans(dict.fromkeys(";&|", "\n"))
 MOST_FOLDERS = 4  # each `cd` doubles them
 # These show no file's content, and change none.
-HARMLESS = word_set("date df du echo file ls pwd sleep stat tree true uname wc which whoami")
+HARMLESS = "date df du echo file ls pwd sleep stat tree true uname wc which whoami".split()  # noqa: SIM905
 # A guard objects to these only for a secret file among their arguments.
-PLAIN = word_set("cat eslint head jest make mypy nl pytest ruff tail tsc vitest")
+PLAIN = "cat eslint head jest make mypy nl pytest ruff tail tsc vitest".split()  # noqa: SIM905
 PLAIN_SUBCOMMANDS = {
-    "git": word_set("diff log rev-parse show status"),
-    "cargo": word_set("build check clippy fmt test"),
-    "go": word_set("build test vet"),
-    "npm": word_set("run test"),
+    "git": ("diff", "log", "rev-parse", "show", "status"),
+    "cargo": ("build", "check", "clippy", "fmt", "test"),
+    "go": ("build", "test", "vet"),
+    "npm": ("run", "test"),
 }
 
 
@@ -55,7 +50,7 @@ def _is_plain_line(text: str, cwd: str) -> bool:
         is_plain_cd = program == "cd" and len(arguments) == 1 and arguments != ["-"]
         if is_plain_cd and len(folders) < MOST_FOLDERS:
             folders += [os.path.join(folder, arguments[0]) for folder in folders]
-        elif program in PLAIN or first(arguments) in PLAIN_SUBCOMMANDS.get(program, ()):
+        elif program in PLAIN or "".join(arguments[:1]) in PLAIN_SUBCOMMANDS.get(program, ()):
             # As in `HEAD:.env` and `--file=.env`.
             ends = [word.replace("=", ":").rpartition(":")[2] for word in arguments]
             names = {*arguments, *ends} - {*PLAIN_SUBCOMMANDS.get(program, ())}

@@ -1,142 +1,145 @@
-"""Following the steps that expand words: simple commands, `for` and `case`."""
+"""Following one command: its words, its redirections, its assignments, and then the call."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
+
 from commit_guard.shell.bash import expansion
-from commit_guard.shell.bash.simple_parser import DECLARERS
-from commit_guard.shell.bash.zsh import NoMatch
-from commit_guard.shell.branches import Guesses
-from commit_guard.shell.command import Command
-from commit_guard.shell.control import for_each, until_return
-from commit_guard.shell.patterns import fits
-from commit_guard.shell.syntax import Text, literal
+from commit_guard.shell.bash.parser import DECLARERS
+from commit_guard.shell.command import Command, Status
+from commit_guard.shell.interpreter import Input, Jump, Shell, discard
+from commit_guard.shell.paths import is_device
+from commit_guard.shell.syntax import UNKNOWN, Assignment, Node, Redirect, Simple, literal
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Status
-    from commit_guard.shell.interpreter import Shell
-    from commit_guard.shell.syntax import Assignment, Case, For, Simple, Word
+Stream = Input | Callable[[str], None]
+
+STANDARD_STREAMS = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
 
 
-def simple(shell: Shell, node: Simple) -> Status:
+def call(shell: Shell, node: Node, redirects: list[Redirect]) -> Status:
+    # Bash expands a command's words before it opens, and so empties, any file.
+    command = Command(_words(shell, node), shell.scope.cwd, {})
+    saved = shell.stdin, shell.write
     try:
-        return call(shell, node, expanded(shell, node))
-    except NoMatch:
-        return False
+        _redirect(shell, command, redirects)
+        if isinstance(node, Simple):
+            command.node = node
+            return _assign_and_start(shell, node, command)
+        shell.commands.append(command)
+        return shell.run(node)
+    finally:
+        shell.stdin, shell.write = saved
 
 
-def for_(shell: Shell, node: For) -> Status:
+def run_body(shell: Shell, body: Callable[[], Status], arguments: list[str]) -> Status:
+    """Run a function or a sourced script, which has its own arguments and can `return`."""
+    scope, positional = shell.scope, shell.scope.positional
+    scope.positional = arguments
+    shell.functions += 1
     try:
-        values = expansion.arguments(shell, node.words)
-    except NoMatch:
-        return False
-    return for_each(shell, node.body, values, lambda value: shell.scope.assign(node.name, value))
+        return body()
+    except Jump as jump:
+        if jump.kind != "return":
+            raise
+        return jump.status
+    finally:
+        shell.functions -= 1
+        scope.positional = positional
 
 
-def case(shell: Shell, node: Case) -> Status:
-    subject = expansion.text(shell, node.word)
-    for arm in node.arms:
-        fitting = [fits(shell, subject, expansion.pattern(shell, word)) for word in arm.patterns]
-        if True in fitting or (None in fitting and Guesses(shell).succeeds(arm)):
-            return shell.run(arm.body)
-    return True
+def _words(shell: Shell, node: Node) -> list[str]:
+    if not isinstance(node, Simple):
+        return []
+    if not node.words:
+        shell.last_status = True  # unless a substitution in an assignment fails
+    elif literal(node.words[0]) == "[[":  # nothing in it is split
+        return [expansion.text(shell, word) for word in node.words]
+    return expansion.arguments(shell, node.words)
 
 
-def expanded(shell: Shell, node: Simple) -> list[str]:
-    # With no program to run, the status is that of the last substitution.
-    before, shell.last_status = shell.last_status, True
-    if node.words and literal(node.words[0]) == "[[":
-        argv = _conditional_words(shell, node.words)
-    else:
-        argv = expansion.arguments(shell, node.words)
-    if argv:
-        shell.last_status = before
-    return argv
-
-
-def _conditional_words(shell: Shell, words: list[Word]) -> list[str]:
-    """Nothing in `[[ ]]` is split, and what follows `==` is a pattern."""
-    return [
-        (expansion.pattern if literal(before) in ("=", "==", "!=") else expansion.text)(shell, word)
-        for before, word in zip([(), *words], words, strict=False)
-    ]
-
-
-def call(shell: Shell, node: Simple, argv: list[str], opened: Command | None = None) -> Status:
-    """`opened` has the files that the command's redirections opened."""
+def _assign_and_start(shell: Shell, node: Simple, command: Command) -> Status:
     scope, names = shell.scope, [assignment.name for assignment in node.assignments]
-    declares = bool(node.words) and literal(node.words[0]) in DECLARERS
     # An assignment before a command lasts only as long as that command.
-    replaced = {name: scope.save(name) for name in names} if argv and not declares else {}
-    if declares:
-        _declare(shell, node, argv)
-    else:
-        for assignment in node.assignments:
-            scope.assign(assignment.name, _assigned(shell, assignment))
+    replaced = {}
+    if node.words and literal(node.words[0]) in DECLARERS:
+        command.argv += names
+    elif command.argv:
+        replaced = {name: (scope.values(name), scope.exported.get(name)) for name in names}
+    for assignment in node.assignments:
+        scope.assign(assignment.name, _assigned(shell, assignment))
     scope.exported.update(dict.fromkeys(replaced, True))
-    command = Command([*argv, *names] if declares else argv, scope.cwd, scope.environment())
-    command.node = node
-    if opened:
-        command.reads, command.writes = opened.reads, opened.writes
-        command.redirected = opened.redirected
+    command.environment = scope.environment()
     try:
         return _start(shell, command)
     finally:
-        scope.restore(replaced)
-
-
-def is_local_declaration(argv: list[str]) -> bool:
-    is_global = any(word.startswith("-") and "g" in word for word in argv)
-    return argv[0] not in ("export", "readonly") and not is_global
-
-
-def _declare(shell: Shell, node: Simple, argv: list[str]) -> None:
-    """These assignments are arguments: all are expanded before any is made."""
-    for name, values in [(item.name, _assigned(shell, item)) for item in node.assignments]:
-        if is_local_declaration(argv):
-            shell.scope.make_local(name)
-        shell.scope.assign(name, values)
+        for name, (values, is_exported) in replaced.items():
+            scope.restore(name, values, is_exported)
 
 
 def _assigned(shell: Shell, assignment: Assignment) -> list[str]:
     """All that the variable holds afterwards."""
-    name, value = assignment.name, assignment.value
-    old = shell.scope.values(name) or []
-    shell.budget.spend(len(old) / 100, characters=len(old[0]) if old and assignment.appends else 0)
+    value, old = assignment.value, shell.scope.values(assignment.name) or []
+    shell.budget.spend(len(old) / 100)
+    kept = old if assignment.appends else []
     if isinstance(value, list):
-        elements = expansion.arguments(shell, value)
-        if any(isinstance(word[0], Text) and _is_keyed(word[0]) for word in value):
-            return [shell.unfollowed("an array with keys")]
-        return old + elements if assignment.appends else elements
-    text = expansion.text(shell, value)
-    if assignment.index is not None:
-        return [shell.unfollowed("an assignment to an array's element")]
-    return [(old[0] if old and assignment.appends else "") + text, *old[1:]]
-
-
-def _is_keyed(element: Text) -> bool:
-    return element.text.startswith("[") and not element.quoted
+        return kept + expansion.arguments(shell, value)
+    return ["".join(kept[:1]) + expansion.text(shell, value), *old[1:]]
 
 
 def _start(shell: Shell, command: Command) -> Status:
-    if command.argv and command.argv[0] in shell.scope.functions:
-        return _call_function(shell, command)
+    name, *arguments = command.argv or [""]
+    if body := shell.scope.functions.get(name):
+        shell.branches.state_matters()
+        command.argv = []  # all that is left of it are its redirections
+        shell.commands.append(command)
+        return run_body(shell, lambda: shell.run(body), arguments)
     status = shell.start(command)
     return status if command.argv else shell.last_status
 
 
-def _call_function(shell: Shell, command: Command) -> Status:
-    shell.branches.state_matters()
-    if command.reads or command.writes:
-        opened = command.running([])
-        opened.reads, opened.writes = command.reads, command.writes
-        opened.redirected = command.redirected
-        shell.commands.append(opened)
-    scope, positional, loops = shell.scope, shell.scope.positional, shell.loops
-    scope.positional, shell.loops = command.argv[1:], 0
-    scope.hidden.append({})
-    try:
-        return until_return(lambda: shell.run(scope.functions[command.argv[0]]))
-    finally:
-        scope.positional, shell.loops = positional, loops
-        scope.restore(scope.hidden.pop())
+def _redirect(shell: Shell, command: Command, redirects: list[Redirect]) -> None:
+    """Only standard input and output are followed, for one command each."""
+    numbers = [redirect.descriptor for redirect in redirects]
+    copies_output = "zsh" in shell.scope.options and max(numbers.count(0), numbers.count(1)) > 1
+    if command.argv == ["exec"] or copies_output or max(numbers, default=0) > 2:
+        shell.unfollowed("a redirection")
+    for redirect in redirects:
+        stream = _open(shell, redirect, command)
+        if redirect.descriptor == 0:
+            shell.stdin = stream if isinstance(stream, Input) else Input(UNKNOWN)
+        elif redirect.descriptor == 1:
+            shell.write = discard if isinstance(stream, Input) else stream
+
+
+def _open(shell: Shell, redirect: Redirect, command: Command) -> Stream:
+    operator = redirect.operator
+    if operator.startswith("<<"):
+        text = expansion.text(shell, redirect.target)
+        return Input(text + "\n" if operator == "<<<" else text)
+    target = " ".join(expansion.arguments(shell, [redirect.target]))
+    if target in STANDARD_STREAMS or (operator[-1] == "&" and not target.strip("-0123456789")):
+        streams: dict[str, Stream] = {"0": shell.stdin, "1": shell.write}
+        return streams.get(STANDARD_STREAMS.get(target, target), discard)
+    path, reads = shell.path(target), operator.startswith("<")
+    command.redirected.append(target)
+    if target.startswith("!"):
+        shell.unfollowed("`>!`")
+    if _would_fail(shell, path, reads):
+        shell.doubt(f"`{operator} {target}` seems to fail")
+    if reads:
+        command.reads.append(path)
+        return Input(shell.files.text(path) or "")
+    write = shell.writer(command, path, appends=operator.endswith(">>"))
+    if redirect.descriptor != 1 or "&" in operator:
+        write(UNKNOWN)  # we do not work out what programs complain of
+    return write
+
+
+def _would_fail(shell: Shell, path: str, reads: bool) -> bool:
+    files = shell.files
+    if UNKNOWN in path or is_device(path) or path == os.devnull or files.unknown_writer:
+        return False
+    if reads:
+        return not files.exists(path)
+    return files.is_folder(path) or not files.is_folder(os.path.dirname(path))

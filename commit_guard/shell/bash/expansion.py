@@ -3,40 +3,32 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from commit_guard.shell.bash import zsh
-from commit_guard.shell.bash.braces import expand_braces
-from commit_guard.shell.patterns import LITERAL, fits, is_pattern, matching_files
-from commit_guard.shell.streams import Input
-from commit_guard.shell.syntax import (
-    UNKNOWN,
-    Arithmetic,
-    Opaque,
-    Parameter,
-    ProcessFile,
-    Substitution,
-    Text,
-    literal,
-)
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.shell.interpreter import Shell
-    from commit_guard.shell.syntax import Part, Word
+from commit_guard.shell import syntax
+from commit_guard.shell.interpreter import Input, Shell
+from commit_guard.shell.patterns import LITERAL, is_pattern, matches, matching_files
+from commit_guard.shell.syntax import UNKNOWN, Opaque, Parameter, Part, Text, Word, literal
 
 # How a fragment of text is treated: left alone, matched against files, or split and then matched.
 QUOTED, TYPED, EXPANDED, NEXT_WORD = range(4)
 Fragment = tuple[str, int]
 LONGEST_TRIMMED_VALUE = 1000
+MOST_BRACE_WORDS = 2000
 SIGNS_OF_ARITHMETIC = str.maketrans(dict.fromkeys("+-*/%<>=!&|^~?:;,()[]", " "))
+# In zsh, `$file:h` edits a value, `$list[1]` picks one, and `$=name` splits one.
+ZSH_SUFFIXES = ("[", *(f":{letter}" for letter in "aAcefFghlPqQrstuwW&"))
+ZSH_FLAGS = ("=", "~", "^", "+")
+
+
+class NoMatch(Exception):
+    """A pattern fits no file, and so zsh does not run the command."""
 
 
 def arguments(shell: Shell, words: list[Word]) -> list[str]:
     result: list[str] = []
     for word in words:
-        for variant in expand_braces(word, shell.budget):
+        for variant in _without_braces(word):
             for field in _fields(shell, _fragments(shell, variant)):
                 result += _files_or_text(shell, field)
     return result
@@ -47,62 +39,94 @@ def text(shell: Shell, word: Word) -> str:
     return "".join(text for text, _ in _fragments(shell, word))
 
 
-def pattern(shell: Shell, word: Word) -> str:
-    return _as_pattern(_fragments(shell, word))
-
-
 def _as_pattern(fragments: list[Fragment]) -> str:
     return "".join(text.translate(LITERAL) if kind == QUOTED else text for text, kind in fragments)
 
 
-def forget_assigned(shell: Shell, arithmetic: str) -> None:
-    """Make unknown the variables that an arithmetic expression may assign."""
-    if any(sign in arithmetic for sign in ("=", "++", "--")):
-        for name in filter(str.isidentifier, arithmetic.translate(SIGNS_OF_ARITHMETIC).split()):
-            shell.scope.assign(name, UNKNOWN)
+def _without_braces(word: Word) -> list[Word]:
+    """The words that `src/{a,b}.py` stands for. A sequence such as `{1..3}` is left unknown."""
+    typed = [part.text if isinstance(part, Text) and not part.quoted else None for part in word]
+    if not any(piece and "{" in piece for piece in typed):
+        return [word]
+    import re
+
+    # Only unquoted characters are syntax. A number between NULs stands for any other part.
+    line = "".join(f"\0{at}\0" if piece is None else piece for at, piece in enumerate(typed))
+    variants = [re.sub(r"\{-?\w+\.\.-?\w+[-.\d]*\}", UNKNOWN, line)]
+    at = 0
+    while at < len(variants):
+        if len(variants) > MOST_BRACE_WORDS:
+            return [(Opaque(word),)]
+        if group := re.search(r"\{([^{},]*,[^{}]*)\}", variants[at]):
+            before, after = variants[at][: group.start()], variants[at][group.end() :]
+            variants[at : at + 1] = [before + choice + after for choice in group[1].split(",")]
+        else:
+            at += 1
+    pieces = (enumerate(variant.split("\0")) for variant in dict.fromkeys(variants))
+    return [tuple(word[int(it)] if at % 2 else Text(it, False) for at, it in row) for row in pieces]
 
 
 def _fragments(shell: Shell, word: Word) -> list[Fragment]:
     fragments: list[Fragment] = []
-    for part in zsh.adapted(word) if "zsh" in shell.scope.options else word:
-        if part is word[0] and isinstance(part, Text) and not part.quoted and part.text[:1] == "~":
+    for before, part in zip((None, *word), word, strict=False):
+        if not isinstance(part, Text):
+            new = _expanded(shell, part)
+        elif "zsh" in shell.scope.options and _is_zsh_syntax(before, part):
+            shell.unfollowed("an expansion")
+            new = [] if part.text.startswith("[") else [(UNKNOWN, QUOTED)]
+        elif not before and not part.quoted and part.text[:1] == "~":
             user, slash, rest = part.text.partition("/")
             home = _home(shell, user) if slash or len(word) == 1 else user
             new = [(home, QUOTED), (slash + rest, TYPED)]
         else:
-            new = _part(shell, part)
+            new = [(part.text, QUOTED if part.quoted else TYPED)]
         shell.budget.spend(len(new) / 10, characters=10 * sum(len(text) for text, _ in new))
         fragments += new
     return fragments
 
 
-def _part(shell: Shell, part: Part) -> list[Fragment]:
+def _is_zsh_syntax(before: Part | None, part: Text) -> bool:
+    if isinstance(before, Parameter) and before.is_bare and before.quoted == part.quoted:
+        is_count = before.name == "#" and part.text[:1].isalpha()
+        return is_count or part.text.startswith(ZSH_SUFFIXES)
+    follows_a_dollar = isinstance(before, Text) and before.text == "$" and not before.quoted
+    return follows_a_dollar and part.text.startswith(ZSH_FLAGS)
+
+
+def _expanded(shell: Shell, part: Part) -> list[Fragment]:
     kind = QUOTED if part.quoted else EXPANDED
-    if isinstance(part, Text):
-        return [(part.text, QUOTED if part.quoted else TYPED)]
     if isinstance(part, Parameter):
         fragments = _parameter(shell, part, kind)
         if "zsh" not in shell.scope.options:
             return fragments
         # Zsh neither splits a value nor matches it against files. An empty one is still dropped.
         return [(text, QUOTED if was == EXPANDED and text else was) for text, was in fragments]
-    if isinstance(part, Substitution):
+    if isinstance(part, syntax.Substitution):
         return [(shell.capture(part.body).replace("\0", "").rstrip("\n"), kind)]
-    if isinstance(part, ProcessFile):
+    if isinstance(part, syntax.ProcessFile):
         output = shell.capture(part.body, Input(UNKNOWN) if part.is_written else None)
         if part.is_written:
             shell.write(output)
         return [(shell.files.new_pipe(output), QUOTED)]
-    if isinstance(part, Arithmetic):
-        forget_assigned(shell, text(shell, part.inside))
+    if isinstance(part, syntax.WindowsPath):
+        inside = _fragments(shell, part.inside)
+        return [(it.replace("\\", "/"), was if was == NEXT_WORD else TYPED) for it, was in inside]
+    if isinstance(part, syntax.Arithmetic):
+        _forget_assigned(shell, text(shell, part.inside))
         return [(UNKNOWN, QUOTED)]
     assert isinstance(part, Opaque)
     text(shell, part.inside)
-    return [(shell.unfollowed("an expansion"), QUOTED)]
+    return [(shell.unfollowed(part.what), QUOTED)]
+
+
+def _forget_assigned(shell: Shell, arithmetic: str) -> None:
+    """Make unknown the variables that an arithmetic expression may assign."""
+    if any(sign in arithmetic for sign in ("=", "++", "--")):
+        for name in filter(str.isidentifier, arithmetic.translate(SIGNS_OF_ARITHMETIC).split()):
+            shell.scope.assign(name, UNKNOWN)
 
 
 def _home(shell: Shell, user: str) -> str:
-    shell.budget.spend(10)
     if user == "~":
         return shell.scope.value("HOME", os.path.expanduser(user))
     is_name = len(user) < 100 and user[1:].replace("-", "_").replace(".", "_").isidentifier()
@@ -110,13 +134,18 @@ def _home(shell: Shell, user: str) -> str:
 
 
 def _parameter(shell: Shell, part: Parameter, kind: int) -> list[Fragment]:
-    name, operator = part.name, part.operator
+    name, operator, scope = part.name, part.operator, shell.scope
+    if name in scope.variables:
+        shell.branches.state_matters()
+    values = scope.values(name)
     every = name if name in ("@", "*") else literal(part.index)
-    if "zsh" in shell.scope.options and not part.index and name.isidentifier():
+    if "zsh" in scope.options and not every and len(values or [""]) != 1:
         every = "*" if part.quoted else "@"  # an array's name stands for all of it
-        every = every if len(shell.scope.values(name) or [""]) != 1 else None
     is_list = every in ("@", "*")
-    values = _selected(shell, part, is_list)
+    if part.index and not is_list:  # any element may be meant
+        text(shell, (Opaque(part.index, f"the index of `${name}`"),))
+    elif values is not None and not is_list:
+        values = values[:1] or None
     if operator[-1:] in ("-", "=", "+"):
         # One that we never saw is probably unset for the agent too, and its default can be checked.
         is_set = bool(values and (values != [""] or operator[0] != ":"))
@@ -127,31 +156,16 @@ def _parameter(shell: Shell, part: Parameter, kind: int) -> list[Fragment]:
         values = values if is_set else [""]
     if values is None:
         nothing = [] if is_list else [""]
-        values = nothing if shell.scope.is_known_unset(name) else [UNKNOWN]
+        values = nothing if scope.is_known_unset(name) else [UNKNOWN]
+    if operator == "length":
+        return [(UNKNOWN, QUOTED)]
     if operator and operator[-1] not in "-=+?":
-        values = _edited(shell, values, part, is_list)
-    joint = shell.scope.separators()[:1] if every == "*" else " "
+        operand = _as_pattern(_fragments(shell, part.operand))
+        values = [_trimmed(shell, value, operator, operand) for value in values]
+    joint = scope.separators()[:1] if every == "*" else " "
     if kind == QUOTED and every == "*":
         return [(joint.join(values), QUOTED)]
     return [piece for value in values for piece in ((joint, NEXT_WORD), (value, kind))][1:]
-
-
-def _selected(shell: Shell, part: Parameter, is_list: bool) -> list[str] | None:
-    """The values that the name and index stand for, or None if there are none."""
-    shell.variable(part.name)
-    values = shell.scope.values(part.name)
-    index = text(shell, part.index)
-    if values is None or is_list:
-        return values
-    if not part.index:
-        return values[:1] or None
-    is_zsh = "zsh" in shell.scope.options
-    # Zsh counts from 1, and indexes the letters of a value that is no array.
-    if index.isascii() and index.isdecimal() and len(index) < 9 and (len(values) > 1 or not is_zsh):
-        at = int(index) - 1 if is_zsh else int(index)
-        if 0 <= at < len(values) and UNKNOWN not in "".join(values[:at]):
-            return [values[at]]
-    return [UNKNOWN if values == [UNKNOWN] else shell.unfollowed(f"the index of `${part.name}`")]
 
 
 def _alternative(shell: Shell, part: Parameter, kind: int) -> list[Fragment]:
@@ -162,32 +176,19 @@ def _alternative(shell: Shell, part: Parameter, kind: int) -> list[Fragment]:
     return [("", kind)] + [(text, kind if was == TYPED else was) for text, was in operand]
 
 
-def _edited(shell: Shell, values: list[str], part: Parameter, is_list: bool) -> list[str]:
-    if part.operator == "length":
-        is_unknown = any(UNKNOWN in value for value in values)
-        return [UNKNOWN if is_unknown else str(len(values if is_list else values[0]))]
-    operand = pattern(shell, part.operand)
-    return [_trimmed(shell, value, part.operator, operand) for value in values]
-
-
 def _trimmed(shell: Shell, value: str, operator: str, operand: str) -> str:
-    """`${name%pattern}` and `${name#pattern}`. No other edit is followed."""
+    """The result of `${name%pattern}` or `${name#pattern}`. No other edit is followed."""
     if value == UNKNOWN:
         return UNKNOWN
-    if operator[0] in "#%" and len(value) <= LONGEST_TRIMMED_VALUE:
-        shell.budget.spend(len(value) / 20)
-        sizes = range(len(value) + 1)
-        for size in reversed(sizes) if len(operator) == 2 else sizes:
-            cut = size if operator[0] == "#" else len(value) - size
-            start, end = value[:cut], value[cut:]
-            dropped, kept = (start, end) if operator[0] == "#" else (end, start)
-            if (fitting := fits(shell, dropped, operand)) is None:
-                break
-            if fitting:
-                return kept
-        else:
-            return value
-    return shell.unfollowed(f"`${{name{operator}...}}`")
+    if operator[0] not in "#%" or len(value) > LONGEST_TRIMMED_VALUE or UNKNOWN in value + operand:
+        return shell.unfollowed(f"`${{name{operator}...}}`")
+    shell.budget.spend(len(value) / 20)
+    cuts = range(len(value) + 1)
+    if operator[0] == "#":
+        results = [value[cut:] for cut in cuts if matches(value[:cut], operand)]
+    else:
+        results = [value[:cut] for cut in cuts if matches(value[cut:], operand)]
+    return (min if len(operator) == 2 else max)(results, key=len, default=value)
 
 
 def _fields(shell: Shell, fragments: list[Fragment]) -> Iterator[list[Fragment]]:
@@ -220,5 +221,5 @@ def _files_or_text(shell: Shell, field: list[Fragment]) -> list[str]:
     if "zsh" in options:
         shell.doubt(f"`{whole}` seems to match no file, which is an error in zsh")
         if is_certain:
-            raise zsh.NoMatch
+            raise NoMatch
     return [whole]

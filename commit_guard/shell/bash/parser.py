@@ -2,36 +2,15 @@
 
 from __future__ import annotations
 
-from commit_guard.shell.bash.simple_parser import SimpleParser
-from commit_guard.shell.bash.words import WORD_ENDS
-from commit_guard.shell.syntax import (
-    UNKNOWN,
-    AndOr,
-    Arm,
-    Background,
-    Case,
-    For,
-    Function,
-    If,
-    Negation,
-    Node,
-    Parameter,
-    Pipeline,
-    Redirect,
-    Redirected,
-    Sequence,
-    Simple,
-    Subshell,
-    Text,
-    While,
-    Word,
-    literal,
-)
+from commit_guard.shell import syntax
+from commit_guard.shell.bash.words import WORD_ENDS, WordReader
+from commit_guard.shell.budget import Budget
+from commit_guard.shell.cursor import DIGITS, NAME_CHARACTERS
+from commit_guard.shell.syntax import Node, Redirect, Sequence, Text, Word, call_of, literal
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.budget import Budget
-
+REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
+# Their arguments are assignments, and so are not split into words.
+DECLARERS = ("export", "local", "declare", "typeset", "readonly")
 LIST_ENDS = ("then", "elif", "else", "fi", "do", "done", "esac", "}")
 COMPOUNDS = ("{", "(", "if", "for", "while", "until", "case", "[[")
 
@@ -40,7 +19,7 @@ def parse(text: str, budget: Budget) -> Node:
     return Parser(text, budget).commands_until("")
 
 
-class Parser(SimpleParser):
+class Parser(WordReader):
     def commands_until(self, closer: str) -> Node:
         body = self._list()
         if not (self.take(closer) if closer else self.at == len(self.text)):
@@ -51,11 +30,7 @@ class Parser(SimpleParser):
 
     def _sees_keyword(self, keyword: str) -> bool:
         after = self.at + len(keyword)
-        if not self.sees(keyword):
-            return False
-        while self.text.startswith("\\\n", after):
-            after += 2
-        return self.text[after : after + 1] in WORD_ENDS
+        return self.sees(keyword) and self.text[after : after + 1] in WORD_ENDS
 
     def _keyword(self, keyword: str) -> bool:
         self.blanks()
@@ -76,7 +51,9 @@ class Parser(SimpleParser):
                 break
             item = self._and_or()
             in_background = self.take_one_of(("&!", "&|", "&"))  # the first two are zsh's
-            items.append(Background(item) if in_background else item)
+            if in_background:  # it runs apart, and its failure counts for nothing
+                item = syntax.AndOr([syntax.Subshell(item), call_of("true")], ["||"])
+            items.append(item)
             if not (in_background or self.sees("\n") or (not self.sees(";;") and self.take(";"))):
                 break
         self.depth -= 1
@@ -88,54 +65,44 @@ class Parser(SimpleParser):
             self.blanks(newlines=True)
             operators.append(operator)
             items.append(self._pipeline())
-        return AndOr(items, operators) if operators else items[0]
+        return syntax.AndOr(items, operators) if operators else items[0]
 
     def _pipeline(self) -> Node:
-        negated = False
-        self.blanks()
-        start = self.at
-        while self.sees(("!", "time")):
-            if self._keyword("!"):
-                negated = not negated
-            elif self._keyword("time"):
-                self._keyword("-p")
-            else:
-                break
-            self.blanks()
-        if self.at > start and self.char in ("", "\n", ";"):
-            return Negation(Sequence([])) if negated else Sequence([])
+        if self._keyword("!"):
+            return syntax.Negation(self._pipeline())
+        if self._keyword("time"):
+            self._keyword("-p")
         items = [self._command()]
         while not self.sees("||") and (self.take("|&") or self.take("|")):
             self.blanks(newlines=True)
             items.append(self._command())
-        node = Pipeline(items) if len(items) > 1 else items[0]
-        return Negation(node) if negated else node
+        return syntax.Pipeline(items) if len(items) > 1 else items[0]
 
     def _command(self) -> Node:
         redirects: list[Redirect] = []
         self.descend()
-        node = self._compound() or self._simple_or_function(redirects)
+        node = self._compound() or self._simple(redirects)
         self.depth -= 1
-        while redirect := self.redirect():
+        while redirect := self._redirect():
             redirects.append(redirect)
-        return Redirected(node, redirects) if redirects else node
+        return syntax.Redirected(node, redirects) if redirects else node
 
     def _compound(self) -> Node | None:
         self.blanks()
         if not self.sees((*COMPOUNDS, "function")):
             return None
-        if (sums := self.arithmetic()) is not None:
-            return self._let(sums)
+        if sums := self.arithmetic():
+            return call_of("test", (sums,))
         if self.take("("):
-            return Subshell(self.commands_until(")"))
+            return syntax.Subshell(self.commands_until(")"))
         if self._keyword("{"):
             return self._list_until("}")
         if self._keyword("if"):
             return self._if()
         if self._keyword("while"):
-            return While(self._list(), self._loop_body())
+            return syntax.While(self._list(), self._loop_body())
         if self._keyword("until"):
-            return While(Negation(self._list()), self._loop_body())
+            return syntax.While(syntax.Negation(self._list()), self._loop_body())
         if self._keyword("for"):
             return self._for()
         if self._keyword("case"):
@@ -159,7 +126,7 @@ class Parser(SimpleParser):
             branches.append((self._list_until("then"), self._list()))
         otherwise = self._list() if self._keyword("else") else Sequence([])
         self._expect("fi")
-        return If(branches, otherwise)
+        return syntax.If(branches, otherwise)
 
     def _loop_body(self) -> Node:
         self.blanks()
@@ -172,54 +139,43 @@ class Parser(SimpleParser):
 
     def _for(self) -> Node:
         self.blanks()
-        if (sums := self.arithmetic()) is not None:
-            return While(self._let(sums), self._loop_body())
+        if sums := self.arithmetic():
+            return syntax.While(call_of("test", (sums,)), self._loop_body())
         name = literal(self.required_word()) or ""
         self.blanks(newlines=True)
-        words: list[Word] = self.words() if self._keyword("in") else [(Parameter("@", True),)]
-        return For(name, words, self._loop_body())
+        words: list[Word] = (
+            self.words() if self._keyword("in") else [(syntax.Parameter("@", True),)]
+        )
+        return syntax.For(name, words, self._loop_body())
 
     def _case(self) -> Node:
+        """A `case`, as the `if` that it amounts to."""
         word = self.required_word()
-        arms: list[Arm] = []
+        branches: list[tuple[Node, Node]] = []
         self._expect("in")
         while True:
             self.blanks(newlines=True)
             if self._keyword("esac"):
-                return Case(word, arms)
+                return syntax.If(branches, Sequence([]))
             self.take("(")
             patterns = self.words()
             while self.take("|"):
                 patterns += self.words()
-            if not self.take(")"):
+            if not (patterns and self.take(")")):
                 raise self.unexpected("`)` or `esac`")
-            arms.append(Arm(patterns, self._list()))
+            tests: list[Node] = [call_of("[[", word, "==", pattern) for pattern in patterns]
+            branches.append((syntax.AndOr(tests, ["||"] * len(tests[1:])), self._list()))
             self.take(";;")
 
     def _conditional(self) -> Node:
-        """`[[ ... ]]`, in which operators are only words."""
-        words: list[Word] = [(Text("[[", False),)]
-        while True:
-            self.blanks(newlines=True)
-            if self._keyword("]]"):
-                return Simple([], words)
-            if self.at == len(self.text):
+        """A `[[ ... ]]`, in which operators are only words."""
+        node = call_of("[[")
+        while not self._keyword("]]"):
+            if not self.char:
                 raise self.unexpected("`]]`")
-            if literal(words[-1]) == "=~":
-                words.append(self._regular_expression())
-            elif operator := self.take_one_of(("&&", "||", "(", ")")):
-                words.append((Text(operator, False),))
-            elif word := self.word():
-                words.append(word)
-            else:
-                words.append((Text(self.char, False),))
-                self.at += 1
-
-    def _regular_expression(self) -> Word:
-        parts = list(self.word(" \t\n()"))
-        while self.sees("("):
-            parts += self.bracketed("(", ")") + self.word(" \t\n()")
-        return tuple(parts)
+            sign = self.take_one_of(("&&", "||", *WORD_ENDS))
+            node.words.append((Text(sign, False),) if sign else self.word())
+        return node
 
     def _empty_parentheses(self) -> bool:
         self.blanks()
@@ -235,13 +191,55 @@ class Parser(SimpleParser):
         self.blanks(newlines=True)
         if not self.sees(COMPOUNDS):
             raise self.unexpected("a function's body")
-        return Function(literal(name) or UNKNOWN, self._command())
+        return syntax.Function(literal(name) or syntax.UNKNOWN, self._command())
 
-    def _simple_or_function(self, redirects: list[Redirect]) -> Node:
-        node = self.simple(redirects)
-        if len(node.words) == 1 and self._empty_parentheses():
-            return self._function(node.words[0])
-        return node
+    def _simple(self, redirects: list[Redirect]) -> Node:
+        node = syntax.Simple([], [])
+        while True:
+            assigns = not node.words or literal(node.words[0]) in DECLARERS
+            if redirect := self._redirect():
+                redirects.append(redirect)
+            elif assigns and (assignment := self._assignment()):
+                node.assignments.append(assignment)
+            elif word := self.word():
+                node.words.append(word)
+            elif len(node.words) == 1 and self._empty_parentheses():
+                return self._function(node.words[0])
+            elif node.words or node.assignments or redirects:
+                return node
+            else:
+                raise self.unexpected("a command")
 
-    def _let(self, sums: str) -> Node:
-        return Simple([], [(Text("let", False),), (Text("", True), *self.inner(sums).quoted(""))])
+    def _assignment(self) -> syntax.Assignment | None:
+        start = self.at
+        name = self.take_while(NAME_CHARACTERS)
+        index = self.bracketed("[", "]") if name and self.sees("[") else None
+        operator = self.take_one_of(("=", "+="))
+        if not (operator and name.isidentifier()):
+            self.at = start
+            return None
+        if index is not None or self.sees("(["):
+            inside = self.bracketed("(", ")") if index is None else index + self.word()
+            return syntax.Assignment(name, (syntax.Opaque(inside, "an array's element"),))
+        if not self.take("("):
+            return syntax.Assignment(name, self.word(), operator == "+=")
+        elements = self.words(newlines=True)
+        if not self.take(")"):
+            raise self.unexpected("`)`")
+        return syntax.Assignment(name, elements, operator == "+=")
+
+    def _redirect(self) -> Redirect | None:
+        self.blanks()
+        start = self.at
+        number = self.take_while(DIGITS)
+        fits = len(number) < 10 and not self.sees(("<(", ">("))
+        operator = self.take_one_of(REDIRECTIONS) if fits else ""
+        if not operator or (number and operator[0] == "&"):
+            self.at = start
+            return None
+        redirect = Redirect(int(number or ("0" if operator[0] == "<" else "1")), operator, ())
+        if operator in ("<<", "<<-"):
+            self.expect_here_document(redirect)
+        else:
+            redirect.target = self.required_word()
+        return redirect

@@ -1,22 +1,12 @@
-"""Reading bash's words: quotes and expansions. The grammar is in parser.py."""
+"""Reading bash's words: quotes, expansions and here-documents. The grammar is in parser.py."""
 
 from __future__ import annotations
 
+from commit_guard.shell import syntax
+from commit_guard.shell.budget import Budget
 from commit_guard.shell.cursor import DIGITS, NAME_CHARACTERS, Cursor
 from commit_guard.shell.escapes import unescape
-from commit_guard.shell.syntax import (
-    Arithmetic,
-    Node,
-    Opaque,
-    Parameter,
-    Part,
-    ProcessFile,
-    Redirected,
-    Simple,
-    Substitution,
-    Text,
-    Word,
-)
+from commit_guard.shell.syntax import Node, Opaque, Parameter, Part, Redirect, Text, Word
 
 WORD_ENDS = " \t\n;&|()<>"
 SPECIAL_PARAMETERS = tuple("@*#?-$!" + DIGITS)
@@ -25,12 +15,47 @@ PARAMETER_OPERATORS = (":-", ":=", ":+", ":?", "##", "%%", *"-=+?#%/^,:@")
 
 
 class WordReader(Cursor):
+    def __init__(self, text: str, budget: Budget, depth: int = 0) -> None:
+        super().__init__(text, budget, depth)
+        self.in_substitution = False
+        # Here-documents whose bodies start after this line, each with its delimiter, and whether
+        # that was quoted.
+        self.pending: list[tuple[Redirect, str, bool]] = []
+
     def commands_until(self, closer: str) -> Node:
         raise NotImplementedError
 
     def substitution(self) -> Node:
         """The commands after `$(`."""
-        raise NotImplementedError
+        outer_pending, outer_inside = self.pending, self.in_substitution
+        self.pending, self.in_substitution = [], True
+        body = self.commands_until(")")
+        outer_pending += self.pending
+        self.pending, self.in_substitution = outer_pending, outer_inside
+        return _with_implied_cat(body)
+
+    def blanks(self, *, newlines: bool = False) -> None:
+        while self.sees((" ", "\t", "#", "\n", "\\\n")):
+            if self.sees("#"):
+                self.take_until("\n")
+            elif newlines and self.take("\n"):
+                self.read_here_documents()
+            elif not (self.take_while(" \t") or self.take("\\\n")):
+                return
+
+    def required_word(self) -> Word:
+        self.blanks()
+        if word := self.word():
+            return word
+        raise self.unexpected("a word")
+
+    def words(self, *, newlines: bool = False) -> list[Word]:
+        words: list[Word] = []
+        while True:
+            self.blanks(newlines=newlines)
+            if not (word := self.word()):
+                return words
+            words.append(word)
 
     def word(self, ends: str = WORD_ENDS) -> Word:
         parts: list[Part] = []
@@ -40,11 +65,11 @@ class WordReader(Cursor):
                 parts.append(Text(plain, False))
             char = self.char
             if ends == WORD_ENDS and self.take_one_of(("<(", ">(")):
-                parts.append(ProcessFile(self.substitution(), char == ">"))
+                parts.append(syntax.ProcessFile(self.substitution(), char == ">"))
             elif char == "(" and char in ends and plain.endswith(tuple("?*+@!")):
                 parts.append(Opaque(self.bracketed("(", ")")))  # an extended glob
             elif not char or char in ends:
-                return joined(parts)
+                return tuple(parts)
             elif self.take("\\\n"):
                 continue
             elif self.take("\\"):
@@ -73,7 +98,7 @@ class WordReader(Cursor):
             parts.append(Text(self.char, False))
             self.at += 1
             if not depth:
-                return joined(parts[1:-1])
+                return tuple(parts[1:-1])
             parts += self.word(opener + closer)
 
     def quoted(self, closer: str) -> Word:
@@ -81,7 +106,7 @@ class WordReader(Cursor):
         parts: list[Part] = []
         special = f'\\$`"{closer}' if closer else "\\$`"
         while True:
-            if plain := self.take_until(special + "'" if closer == "}" else special):
+            if plain := self.take_until(special):
                 parts.append(Text(plain, True))
             if not self.char:
                 if closer:
@@ -91,9 +116,6 @@ class WordReader(Cursor):
                 return tuple(parts)
             if self.take('"'):
                 parts += self.quoted('"')
-            elif self.take("'"):  # these hide a brace, and yet stay in the text
-                inside = self._until_unescaped("'", escapes=False)
-                parts += self.inner(f"'{inside}'").quoted("")
             elif self.take("\\\n"):
                 continue
             elif self.take("\\"):
@@ -104,29 +126,52 @@ class WordReader(Cursor):
     def inner(self, text: str) -> WordReader:
         return type(self)(text, self.budget, self.depth)
 
-    def arithmetic(self) -> str | None:
-        """The text of `((...))`, unless that turns out to be one subshell inside another."""
+    def arithmetic(self) -> Part | None:
+        """The inside of `((...))`, unless that turns out to be one subshell inside another."""
         if not self.sees("(("):
             return None
-        start, depth = self.at, 1
-        self.at += 2
-        while depth and self.char:
-            self.take_until("()'\"\\")
-            char = self.char
-            self.at += len(char)
-            if char == "(":
-                depth += 1
-            elif char == ")":
-                depth -= 1
-            elif char in ("'", '"'):
-                self._until_unescaped(char, escapes=char == '"')
-            elif char == "\\":
-                self.at += len(self.char)
-        self.budget.spend((self.at - start) / 100)
+        start = self.at
+        self.at += 1
+        inside = self.bracketed("(", ")")
         if self.take(")"):
-            return self.text[start + 2 : self.at - 2]
+            return syntax.Arithmetic(inside)
         self.at = start
         return None
+
+    def expect_here_document(self, redirect: Redirect) -> None:
+        self.blanks()
+        start = self.at
+        word = self.required_word()
+        source = self.text[start : self.at].replace("\\\n", "")
+        if all(isinstance(part, Text) for part in word):
+            delimiter = "".join(part.text for part in word if isinstance(part, Text))
+        else:
+            delimiter = source.replace('"', "")
+        self.pending.append((redirect, delimiter, any(quote in source for quote in "'\"\\")))
+
+    def read_here_documents(self) -> None:
+        pending, self.pending = self.pending, []
+        for redirect, delimiter, quoted in pending:
+            body = self._here_document(delimiter, quoted, redirect.operator == "<<-")
+            redirect.target = (Text(body, True),) if quoted else self.inner(body).quoted("")
+
+    def _here_document(self, delimiter: str, quoted: bool, strips_tabs: bool) -> str:
+        lines: list[str] = []
+        while self.char:
+            start, self.at = self.at, self.text.find("\n", self.at) + 1 or len(self.text)
+            line = self.text[start : self.at].lstrip("\t" if strips_tabs else "")
+            last = "" if quoted or not lines else lines[-1][:-1]
+            is_continued = (len(last) - len(last.rstrip("\\"))) % 2
+            if line.startswith(delimiter) and not is_continued:
+                rest = line[len(delimiter) :]
+                if rest in ("", "\n"):
+                    break
+                # Bash lets `EOF)` end both the document and the substitution that holds it.
+                if self.in_substitution and ")" in rest:
+                    self.at -= len(rest)
+                    break
+            lines.append(line.removesuffix("\n") + "\n")
+        return "".join(lines)
 
     def _until_unescaped(self, closer: str, *, escapes: bool = True) -> str:
         start = self.at
@@ -147,15 +192,13 @@ class WordReader(Cursor):
 
     def _dollar(self, quoted: bool) -> Part:
         self.at += 1
-        while self.take("\\\n"):
-            pass
-        if (sums := self.arithmetic()) is not None:
-            return Arithmetic(self.inner(sums).quoted(""))
+        if sums := self.arithmetic():
+            return sums
         if self.take("("):
-            return Substitution(self.substitution(), quoted)
+            return syntax.Substitution(self.substitution(), quoted)
         if self.take("{"):
             return self._braced_parameter(quoted)
-        name = self.take_one_of(SPECIAL_PARAMETERS) or self._name()
+        name = self.take_one_of(SPECIAL_PARAMETERS) or self.take_while(NAME_CHARACTERS)
         if not name:
             return Text("$", quoted)
         part = Parameter(name, quoted)
@@ -167,18 +210,12 @@ class WordReader(Cursor):
         for char in '$`"' if quoted else "$`":
             pieces = [piece.replace("\\" + char, char).replace("\\\n", "") for piece in pieces]
         text = "\\".join(pieces)
-        return Substitution(with_implied_cat(self.inner(text).commands_until("")), quoted)
-
-    def _name(self) -> str:
-        pieces = [self.take_while(NAME_CHARACTERS)]
-        while self.take("\\\n"):
-            pieces.append(self.take_while(NAME_CHARACTERS))
-        return "".join(pieces)
+        return syntax.Substitution(_with_implied_cat(self.inner(text).commands_until("")), quoted)
 
     def _braced_parameter(self, quoted: bool) -> Part:
         prefix = "" if self.sees(("#}", "!}")) else self.take_one_of(("#", "!"))
         name = "" if self.sees(("$(", "${")) else self.take_one_of(tuple("@*#?-$!"))
-        part = Parameter(name or self._name(), quoted)
+        part = Parameter(name or self.take_while(NAME_CHARACTERS), quoted)
         if self.sees("["):
             part.index = self.bracketed("[", "]")
         part.operator = operator = self.take_one_of(PARAMETER_OPERATORS)
@@ -188,36 +225,17 @@ class WordReader(Cursor):
             part.operand = self.word("}")
             if not self.take("}"):
                 raise self.unclosed("}")
-        if (
-            not part.name
-            or (prefix and operator)
-            or prefix == "!"
-            or (part.operand and not operator)
-        ):
+        is_odd = prefix == "!" or (prefix and operator) or (part.operand and not operator)
+        if is_odd or not part.name:
             return Opaque(part.index + part.operand)
         part.operator = "length" if prefix else operator
         return part
 
 
-def with_implied_cat(body: Node) -> Node:
-    """`$(<file)` stands for the file's text."""
+def _with_implied_cat(body: Node) -> Node:
+    """The body of a substitution, in which `<file` alone stands for `cat <file`."""
     match body:
-        case Redirected(body=Simple(words=[], assignments=[]), redirects=[only]):
+        case syntax.Redirected(body=syntax.Simple(words=[], assignments=[]), redirects=[only]):
             if only.operator == "<":
-                return Redirected(Simple([], [(Text("cat", False),)]), [only])
+                return syntax.Redirected(syntax.call_of("cat"), [only])
     return body
-
-
-def joined(parts: list[Part]) -> Word:
-    """Unquoted text is joined up, so that a continuation can split a reserved word or a name."""
-    if len(parts) < 2:
-        return tuple(parts)
-    result: list[Part] = []
-    run: list[str] = []
-    for part in parts:
-        if isinstance(part, Text) and not part.quoted:
-            run.append(part.text)
-        else:
-            result += [Text("".join(run), False), part] if run else [part]
-            run = []
-    return (*result, Text("".join(run), False)) if run else tuple(result)

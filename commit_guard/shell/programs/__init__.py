@@ -2,38 +2,22 @@
 
 from __future__ import annotations
 
-from commit_guard.shell.programs import (
-    builtins,
-    conditions,
-    file_tools,
-    filters,
-    folders,
-    printing,
-    scripts,
-    variables,
-    wrappers,
-)
+from commit_guard.shell.command import Command, Status
+from commit_guard.shell.interpreter import Program, Shell
+from commit_guard.shell.programs import builtins, file_tools, filters, printing, scripts, wrappers
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
 
 PROGRAMS: dict[str, Program] = {
     **builtins.PROGRAMS,
-    **conditions.PROGRAMS,
     **file_tools.PROGRAMS,
     **filters.PROGRAMS,
-    **folders.PROGRAMS,
-    **variables.PROGRAMS,
     **printing.PROGRAMS,
     **scripts.PROGRAMS,
     **wrappers.PROGRAMS,
 }
 # These change no file.
 OBSERVERS = """
-    cmp comm cut date df diff du file hash hostname id jq ls md5sum od printenv ps rev rg seq
+    cmp comm date df diff du file hash hostname id jq ls md5sum od printenv ps rev rg seq
     sha1sum sha256sum shasum sleep stat tree type ulimit umask uname wait wc which whoami xxd yes
 """.split()  # noqa: SIM905
 
@@ -58,6 +42,6 @@ def unknown(shell: Shell, command: Command) -> Status:
     if is_script and (text := scripts.written_script(shell, command, name)):
         first_line = text.partition("\n")[0]
         if not first_line.startswith("#!") or any(w.endswith("sh") for w in first_line.split()):
-            return scripts.run_file(shell, command, text)
+            return scripts.run_in_new_shell(shell, command, text, command.argv[1:], name)
         command.code = text
     return scripts.opaque(shell, command)

@@ -1,14 +1,18 @@
-"""The builtins that change the shell's settings, or its course."""
+"""The shell's builtins: those for its settings, its course, its variables and its folder."""
 
 from __future__ import annotations
 
-from commit_guard.shell.control import Jump
-from commit_guard.shell.syntax import UNKNOWN
+import os
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
+from commit_guard.core.paths import from_git_bash
+from commit_guard.shell.bash.parser import DECLARERS
+from commit_guard.shell.command import Command, Status
+from commit_guard.shell.interpreter import Jump, Program, Shell
+from commit_guard.shell.options import Options
+from commit_guard.shell.paths import as_on_disk, is_device
+from commit_guard.shell.patterns import is_pattern
+from commit_guard.shell.scope import DEFAULT_SEPARATORS
+from commit_guard.shell.syntax import UNKNOWN
 
 SET_LETTERS = {"a": "allexport", "e": "errexit", "f": "noglob"}
 
@@ -48,47 +52,176 @@ def unfollowed(shell: Shell, command: Command) -> Status:
 
 
 def shift(shell: Shell, command: Command) -> Status:
-    count = _number(command, 1)
-    if count is None or count > len(shell.scope.positional):
+    count = "".join(command.argv[1:]) or "1"
+    if not (count.isdecimal() and len(count) < 9):
         return unfollowed(shell, command)
-    shell.budget.spend(characters=len(shell.scope.positional) * 10)
-    shell.scope.positional = shell.scope.positional[count:]
+    shell.scope.positional = shell.scope.positional[int(count) :]
     return True
 
 
-def false(shell: Shell, command: Command) -> Status:
+def true_or_false(shell: Shell, command: Command) -> Status:
     command.answers = True
-    return False
+    return command.name != "false"
 
 
 def jump(shell: Shell, command: Command) -> Status:
-    if shell.is_rough:
+    operand = "".join(command.argv[1:])
+    is_in_loop = command.name in ("break", "continue")
+    if shell.is_rough or (is_in_loop and not shell.loops):
         return None
-    number = _number(command, None)
-    if command.name in ("break", "continue"):
-        if not shell.loops:
-            return True
-        raise Jump(command.name, loops=min(number or 1, shell.loops))
-    if command.name == "return" and not (shell.scope.hidden or shell.sourced):
+    if command.name == "return" and not shell.functions:
         return False
-    status = None if number is None else number % 256 == 0
-    raise Jump(command.name, status if command.argv[1:] else shell.last_status)
+    if is_in_loop and operand:
+        shell.unfollowed(f"`{command.name} {operand[:9]}`")
+    if not operand:
+        raise Jump(command.name, shell.last_status)
+    raise Jump(command.name, operand == "0" if operand.isdecimal() else None)
 
 
-def _number(command: Command, default: int | None) -> int | None:
-    if not command.argv[1:]:
-        return default
-    text = command.argv[1]
-    return int(text) if text.isdecimal() and len(text) < 9 else None
+def declare(shell: Shell, command: Command) -> Status:
+    """`export` and its like. The assignments that were typed as such are made already."""
+    scope, options = shell.scope, Options("x n f F p i l u A", command.argv[1:])
+    if options.any("p F") or not options.operands:
+        shell.write(UNKNOWN)
+        return None
+    exports = command.name == "export" or "x" in options
+    if not exports and (shell.functions or options.any("n i l u A")):
+        shell.unfollowed(f"`{command.name}`")
+    for operand in options.operands:
+        name, equals, value = operand.partition("=")
+        if equals:
+            scope.assign(name, value)
+        if exports:
+            scope.exported[name] = "n" not in options
+    return True
+
+
+def unset(shell: Shell, command: Command) -> Status:
+    for name in Options("", command.argv[1:]).operands:
+        if name in shell.scope.functions or "[" in name:
+            shell.scope.functions.pop(name, None)
+            shell.unfollowed("this use of `unset`")
+        shell.scope.unset(name)
+    return True
+
+
+def read(shell: Shell, command: Command) -> Status:
+    """Read a whole line into one variable. Any other use leaves the variables unknown."""
+    scope, options = shell.scope, Options("r s a|A d= p= t= n|N|u|k=", command.argv[1:])
+    names = options.operands or ["REPLY"]
+    delimiter = "\n" if "d" not in options else (options.value("d") or "\0")[0]
+    shell.budget.spend(0, characters=len(shell.stdin.text) // 5)
+    shell.stdin.is_read_by_line = command.answers = True
+    line, found, rest = shell.stdin.text.partition(delimiter)
+    is_plain = not (names[1:] or options.any("A k") or ("\\" in line and "r" not in options))
+    if line != UNKNOWN and (line or found) and not is_plain:
+        line = shell.unfollowed("this use of `read`")
+    # What is unknown may be any number of lines.
+    shell.stdin.text = rest or (UNKNOWN if UNKNOWN in line else "")
+    blanks = "".join(char for char in scope.separators() if char in DEFAULT_SEPARATORS)
+    for name in names:
+        scope.assign(name, line.strip(blanks))
+    return None if UNKNOWN in line else bool(found)
+
+
+def test(shell: Shell, command: Command) -> Status:
+    shell.branches.state_matters()
+    command.answers = True
+    words = command.argv[1:-1] if command.name == "[" else command.argv[1:]
+    return None if UNKNOWN in "".join(words) else _condition(shell, command, words[:9])
+
+
+def _condition(shell: Shell, command: Command, words: list[str]) -> Status:
+    match words:
+        case [left, "=" | "==" | "!=" as sign, right] if not is_pattern(right):
+            return (left == right) == (sign != "!=")
+        case [text] | ["-n", text]:
+            return bool(text)
+        case ["-z", text]:
+            return not text
+        case ["!", *rest] if len(rest) < 3 or rest[1] not in ("-a", "-o", "&&", "||"):
+            result = _condition(shell, command, rest)
+            return None if result is None else not result
+        case ["-e" | "-f" | "-d" as kind, name] if name and not shell.files.unknown_writer:
+            return _is_there(shell, command.path(name), kind)
+    return None
+
+
+def _is_there(shell: Shell, path: str, kind: str) -> Status:
+    if UNKNOWN in path or is_device(path):
+        return None
+    is_folder, is_file = shell.files.is_folder(path), bool(shell.files.file(path))
+    if is_folder or is_file:
+        return {"-e": True, "-f": is_file, "-d": is_folder}[kind]
+    if shell.files.exists(path):
+        return None
+    shell.missing(os.path.basename(path))
+    return False
+
+
+def cd(shell: Shell, command: Command) -> Status:
+    scope, options = shell.scope, Options("L P e", command.argv[1:], in_order=True)
+    if len(options.operands) > 1 and UNKNOWN not in "".join(options.operands):
+        return False
+    target = "".join(options.operands) if options.operands else scope.value("HOME")
+    if target != "-":
+        return _enter(shell, shell.path(target) if "P" in options else target)
+    status = _enter(shell, scope.value("OLDPWD") if "OLDPWD" in scope.variables else UNKNOWN)
+    shell.write(scope.cwd + "\n")
+    return status
+
+
+def _enter(shell: Shell, target: str) -> Status:
+    scope, files, start = shell.scope, shell.files, shell.scope.cwd
+    # `..` undoes a link that an earlier cd followed.
+    logical = os.path.normpath(os.path.join(start, from_git_bash(target)))
+    choices = (path for path in (logical, shell.path(target)) if files.is_folder(shell.path(path)))
+    is_unknown = UNKNOWN in target or (UNKNOWN in start and not os.path.isabs(target))
+    folder = None if is_unknown else next(choices, None)
+    is_searched = scope.value("CDPATH", "") and not target.startswith((".", "/"))
+    if not (folder or is_unknown or files.unknown_writer or is_searched):
+        shell.branches.state_matters()
+        return False
+    if not files.on_disk(logical) or logical in files.folders:
+        shell.branches.state_matters()  # the step that made it might have been skipped
+    scope.assign("OLDPWD", start)
+    scope.cwd = as_on_disk(folder, start) if folder else os.path.join(os.sep, UNKNOWN)
+    return True if folder else None
+
+
+def pushd(shell: Shell, command: Command) -> Status:
+    start, arguments = shell.scope.cwd, [it for it in command.argv[1:] if it not in ("--", "-q")]
+    is_plain = len(arguments) == 1 and not arguments[0].startswith(("+", "-"))
+    moved = _enter(shell, arguments[0] if is_plain else shell.unfollowed("this use of `pushd`"))
+    if moved is not False:
+        shell.scope.folder_stack.append(start)
+        shell.write(UNKNOWN)
+    return moved
+
+
+def popd(shell: Shell, command: Command) -> Status:
+    stack = shell.scope.folder_stack
+    shell.branches.state_matters()
+    if not stack:
+        return False
+    shell.write(UNKNOWN)
+    is_plain = command.argv[1:] in ([], ["-q"])
+    return _enter(shell, stack.pop() if is_plain else shell.unfollowed("this use of `popd`"))
 
 
 PROGRAMS: dict[str, Program] = {
-    "set": set_,
-    "shopt": shopt,
-    "shift": shift,
     **dict.fromkeys(("alias", "emulate", "setopt", "unsetopt"), unfollowed),
-    **dict.fromkeys(("getopts", "mapfile", "readarray"), unfollowed),
+    **dict.fromkeys(("getopts", "let", "mapfile", "readarray"), unfollowed),
     **dict.fromkeys(("exit", "return", "break", "continue"), jump),
-    **dict.fromkeys(("true", ":"), lambda shell, command: True),
-    "false": false,
+    **dict.fromkeys(("true", "false", ":"), true_or_false),
+    **dict.fromkeys(("test", "[", "[["), test),
+    **dict.fromkeys(("cd", "chdir"), cd),
+    **dict.fromkeys(DECLARERS, declare),
+    "popd": popd,
+    "pushd": pushd,
+    "read": read,
+    "set": set_,
+    "shift": shift,
+    "shopt": shopt,
+    "unset": unset,
 }

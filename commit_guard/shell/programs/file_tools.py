@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 
+from commit_guard.shell.command import Command, Status
 from commit_guard.shell.files import File
+from commit_guard.shell.interpreter import Program, Shell
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
 
 COPY_OPTIONS = (
     "r|R|a|archive|recursive t|target-directory= T|no-target-directory n|no-clobber S|suffix="
@@ -23,8 +20,7 @@ MOST_FILES_COPIED = 20_000
 def tee(shell: Shell, command: Command) -> Status:
     options, text = Options("a|append", command.argv[1:]), shell.stdin.read()
     for path in map(command.path, options.operands):
-        command.writes.append(path)
-        shell.files.writer(path, appends="append" in options)(text)
+        shell.writer(command, path, appends="append" in options)(text)
     shell.write(text)
     return True
 
@@ -32,8 +28,7 @@ def tee(shell: Shell, command: Command) -> Status:
 def touch(shell: Shell, command: Command) -> Status:
     for path in map(command.path, Options("d|date= t= r|reference=", command.argv[1:]).operands):
         if not shell.files.exists(path):
-            command.writes.append(path)
-            shell.files.put(path, File())
+            shell.writer(command, path, appends=False)
     return True
 
 
@@ -61,12 +56,6 @@ def mktemp(shell: Shell, command: Command) -> Status:
         shell.files.put(path, File())
     shell.write(path + "\n")
     return True
-
-
-def new_temporary_file(shell: Shell) -> str:
-    path = shell.path(os.path.join("/tmp", f"tmp.not-yet-made-{shell.files.edits}"))
-    shell.files.put(path, File())
-    return path
 
 
 def rm(shell: Shell, command: Command) -> Status:
@@ -111,15 +100,11 @@ def copied_paths(
         return []
     target = command.path(names[-1])
     into = shell.files.is_folder(target) and "no-target-directory" not in options
-    return [
-        (
-            command.path(name, follow=follow),
-            os.path.normpath(os.path.join(target, os.path.basename(name.rstrip("/"))))
-            if into
-            else target,
-        )
-        for name in names[:-1]
-    ]
+    pairs = []
+    for name in names[:-1]:
+        inside = os.path.normpath(os.path.join(target, os.path.basename(name.rstrip("/"))))
+        pairs.append((command.path(name, follow=follow), inside if into else target))
+    return pairs
 
 
 def transfer(shell: Shell, source: str, target: str, *, moves: bool) -> Status:

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from itertools import takewhile
 
-from commit_guard.shell.cursor import Cursor
+from commit_guard.shell.command import Command, Status
 from commit_guard.shell.escapes import to_bytes, to_text, unescape
+from commit_guard.shell.interpreter import Program, Shell, discard
 from commit_guard.shell.options import Options
-from commit_guard.shell.streams import discard
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
 
 
 def echo(shell: Shell, command: Command) -> Status:
@@ -22,7 +18,6 @@ def echo(shell: Shell, command: Command) -> Status:
     flags = "".join(["e", *options] if "xpg_echo" in shell.scope.options else options)
     text = " ".join(command.argv[1 + len(options) :])
     if flags.rfind("e") > flags.rfind("E"):
-        shell.budget.spend(text.count("\\") / 10)
         text = unescape(text, "echo")
     shell.write(text if "n" in flags else text + "\n")
     return True
@@ -48,15 +43,9 @@ def printf(shell: Shell, command: Command) -> Status:
     if not options.operands or options.unknown:
         return False
     template, *values = options.operands
-    shell.budget.spend(sum(value.count("\\") for value in values) / 10)
     # An unknown template may use any of the values.
     pieces = [f"\n{value}\n{UNKNOWN}" for value in values] if UNKNOWN in template else []
-    values.reverse()
-    while True:
-        left = len(values)
-        pieces.append(_formatted(Cursor(template, shell.budget), values))
-        if len(values) in (0, left):
-            break
+    pieces += _formatted(shell, template, values[::-1])
     if name := options.value("v"):
         shell.scope.assign(name, "".join(pieces))
     else:
@@ -64,19 +53,21 @@ def printf(shell: Shell, command: Command) -> Status:
     return None if UNKNOWN in "".join(pieces) else True
 
 
-def _formatted(template: Cursor, values: list[str]) -> str:
-    """Use the template once, taking values from the end of the list."""
-    template.budget.spend(template.text.count("\\") / 10)
-    pieces = [unescape(template.take_until("%"), "printf")]
-    while template.take("%"):
-        if template.take("%"):
-            pieces.append("%")
-        else:
-            width = template.take_while("-+ #.*0123456789")
-            letter = template.take_one_of((template.char,))
-            pieces.append(_converted(values.pop() if values else "", width, letter))
-        pieces.append(unescape(template.take_until("%"), "printf"))
-    return "".join(pieces)
+def _formatted(shell: Shell, template: str, values: list[str]) -> Iterator[str]:
+    """The pieces of printf's output. It takes values from the end of the list while any is left."""
+    import re
+
+    pieces = re.findall(r"%%|%[-+ #.*\d]*.?|[^%]+", template)
+    while True:
+        left = len(values)
+        shell.budget.spend(len(pieces) / 10, characters=len(template))
+        for piece in pieces:
+            if piece == "%%" or piece[0] != "%":
+                yield unescape(piece.replace("%%", "%"), "printf")
+            else:
+                yield _converted(values.pop() if values else "", piece[1:-1], piece[-1])
+        if len(values) in (0, left):
+            return
 
 
 def _converted(value: str, width: str, letter: str) -> str:

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from commit_guard.shell.control import until_return
+from commit_guard.shell.bash.calls import run_body
+from commit_guard.shell.command import Command, Status
+from commit_guard.shell.interpreter import Program, Shell, discard
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.builtins import SET_LETTERS
 from commit_guard.shell.programs.filters import typed_lines
-from commit_guard.shell.streams import discard
+from commit_guard.shell.scope import Scope
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
-    from commit_guard.shell.scope import Scope
 
 # What these are given does not come out as it was.
 CONCEALERS = """
@@ -53,32 +49,18 @@ def written_script(shell: Shell, command: Command, name: str) -> str | None:
     return shell.files.text(path) if shell.files.changed.get(path) else None
 
 
-def run_in_new_shell(shell: Shell, command: Command, text: str, arguments: list[str]) -> Status:
-    return _run_script(shell, _new_scope(shell, command, [UNKNOWN, *arguments]), text)
+def run_in_new_shell(
+    shell: Shell, command: Command, text: str, arguments: list[str], name: str = UNKNOWN
+) -> Status:
+    return shell.run_script(text, _new_scope(shell, command, name, arguments))
 
 
-def _new_scope(shell: Shell, command: Command, arguments: list[str]) -> Scope:
-    """`arguments` starts with $0."""
+def _new_scope(shell: Shell, command: Command, name: str, arguments: list[str]) -> Scope:
     scope = shell.scope.for_program(command.cwd, command.environment)
-    scope.assign("0", arguments[0])
-    scope.positional = arguments[1:]
+    scope.assign("0", name)
+    scope.assign("BASH_SOURCE", name)
+    scope.positional = arguments
     return scope
-
-
-def _run_script(shell: Shell, scope: Scope, text: str) -> Status:
-    saved = shell.conditions, shell.backslash_paths
-    shell.conditions, shell.backslash_paths = 0, False
-    try:
-        return shell.apart(lambda: shell.run_text(text), scope)
-    finally:
-        shell.conditions, shell.backslash_paths = saved
-
-
-def run_file(shell: Shell, command: Command, text: str) -> Status:
-    """A shell script that is started by its own name."""
-    scope = _new_scope(shell, command, command.argv)
-    scope.assign("BASH_SOURCE", command.argv[0])
-    return _run_script(shell, scope, text)
 
 
 def sh(shell: Shell, command: Command) -> Status:
@@ -94,13 +76,9 @@ def sh(shell: Shell, command: Command) -> Status:
         return opaque(shell, command)
     else:
         text = script
-    scope = _new_scope(shell, command, arguments)
-    if arguments is operands:
-        scope.assign("BASH_SOURCE", operands[0])
-    scope.options.update(names)
-    shell.set_dialect(scope, command.name)
-    scope.options.update(SET_LETTERS[letter] for letter in letters if letter in SET_LETTERS)
-    return _run_script(shell, scope, text)
+    scope = _new_scope(shell, command, arguments[0], arguments[1:])
+    scope.options.update(names, (SET_LETTERS[it] for it in letters if it in SET_LETTERS))
+    return shell.run_script(text, scope, command.name)
 
 
 def _shell_options(arguments: list[str]) -> tuple[str, list[str], list[str]]:
@@ -126,15 +104,7 @@ def source(shell: Shell, command: Command) -> Status:
     text = written_script(shell, command, command.argv[1]) if command.argv[1:] else ""
     if text is None:
         return opaque(shell, command)
-    positional = shell.scope.positional
-    shell.scope.positional = command.argv[2:] or positional
-    shell.sourced += 1
-    try:
-        return until_return(lambda: shell.run_text(text))
-    finally:
-        shell.sourced -= 1
-        if command.argv[2:]:
-            shell.scope.positional = positional
+    return run_body(shell, lambda: shell.run_text(text), command.argv[2:] or shell.scope.positional)
 
 
 def eval_(shell: Shell, command: Command) -> Status:
@@ -142,22 +112,34 @@ def eval_(shell: Shell, command: Command) -> Status:
 
 
 def trap(shell: Shell, command: Command) -> Status:
-    """What it is handed runs later, if at all. Nearly always, that only cleans up."""
+    """The command of a `trap` runs later, if at all, and nearly always only cleans up."""
     command.is_opaque = True
     return True
 
 
 def powershell(shell: Shell, command: Command) -> Status:
-    from commit_guard.shell.powershell.launching import launch
+    from commit_guard.shell.powershell.cmdlets import launch_options
 
-    return launch(shell, command)
+    given, rest = launch_options(command.argv[1:])
+    script: str | None = " ".join(rest)
+    if "encodedcommand" in given:
+        script = given["encodedcommand"]
+    elif rest in ([], ["-"]):
+        script = shell.stdin.read()
+    # With neither option, Windows PowerShell expects a command, and pwsh a file.
+    elif "file" in given or ("command" not in given and command.name == "pwsh"):
+        script = written_script(shell, command, rest[0].replace("\\", "/"))
+    if not script:
+        return opaque(shell, command)
+    cwd = command.path(given.get("workingdirectory", ".").replace("\\", "/"))
+    return shell.run_script(script, shell.scope.for_program(cwd, command.environment), "powershell")
 
 
 def cmd(shell: Shell, command: Command) -> Status:
     """`cmd /c`, whose plain commands read much as bash's do."""
     import re
 
-    from commit_guard.shell import rough
+    from commit_guard.shell.rough import parse
 
     # Git Bash needs the slash doubled.
     switches = [argument.lower().lstrip("/") for argument in command.argv]
@@ -166,12 +148,12 @@ def cmd(shell: Shell, command: Command) -> Status:
         return opaque(shell, command)
     words = command.argv[start:]
     line = " ".join(f'"{word}"' if " " in word and words[1:] else word for word in words)
-    line = re.sub(r"%(\w+)%", lambda name: shell.variable(name[1])[0], line)
+    line = re.sub(r"%(\w+)%", lambda name: shell.scope.value(name[1]), line)
     builtin = rf"(?i)(?:^|(?<=[&|(])) *({'|'.join(CMD_BUILTINS)})\b(?: /\w\b)*"
     line = re.sub(builtin, lambda name: CMD_BUILTINS[name[1].lower()], line)
     shell.doubt("cmd is read only roughly")
-    tree = shell.tree(line, rough.parse)
-    shell.apart(lambda: shell.run(tree), _new_scope(shell, command, command.argv[:1]))
+    tree = shell.tree(line, parse)
+    shell.apart(lambda: shell.run(tree), _new_scope(shell, command, "cmd", []))
     return None
 
 

@@ -2,52 +2,39 @@
 
 from __future__ import annotations
 
-from commit_guard.shell.control import Jump
+import os
+
+from commit_guard.shell.command import Command, Status
+from commit_guard.shell.interpreter import Input, Jump, Program, Shell
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.scripts import opaque, run_in_new_shell
-from commit_guard.shell.streams import Input
 from commit_guard.shell.syntax import UNKNOWN
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
-
-# Each wrapper's options that take a value, and how many operands come before the command.
+# Each wrapper's options that take a value.
 WRAPPERS = {
-    "arch": ("", 0),
-    "busybox": ("", 0),
-    "caffeinate": ("t= w=", 0),
-    "chronic": ("", 0),
-    "chrt": ("", 1),
-    "cross-env": ("", 0),
-    "doas": ("u= C=", 0),
-    "env": ("u|unset= C|chdir= S|split-string= i|ignore-environment a|argv0=", 0),
-    "faketime": ("", 1),
-    "flock": ("w|timeout= E|conflict-exit-code= c|command=", 1),
-    "gosu": ("", 1),
-    "gtimeout": ("k|kill-after= s|signal=", 1),
-    "ionice": ("c|class= n|classdata=", 0),
-    "nice": ("n|adjustment=", 0),
-    "nohup": ("", 0),
-    "npx": ("p|package= c|call|command=", 0),
-    "proxychains": ("f=", 0),
-    "rtk": ("", 0),
-    "runuser": ("u|user= g|group= c|command=", 0),
-    "setsid": ("", 0),
-    "sshpass": ("p= f= d= P=", 0),
-    "stdbuf": ("i|input= o|output= e|error=", 0),
-    "strace": ("e= o= s= p= P= E=", 0),
-    "sudo": ("u|user= g|group= h|host= p|prompt= C= D|chdir= r= t= T= U= preserve-env?", 0),
-    "taskset": ("", 1),
-    "time": ("f|format= o|output=", 0),
-    "timeout": ("k|kill-after= s|signal=", 1),
-    "unbuffer": ("", 0),
-    "unshare": ("w|wd|chdir=", 0),
-    "winpty": ("", 0),
-    "wsl": ("d|distribution= u|user= cd|chdir=", 0),
-    "xvfb-run": ("n|server-num= s|server-args=", 0),
+    **dict.fromkeys(("arch", "busybox", "chronic", "chrt", "cross-env", "faketime", "gosu"), ""),
+    **dict.fromkeys(("nohup", "rtk", "setsid", "taskset", "unbuffer", "winpty"), ""),
+    **dict.fromkeys(("timeout", "gtimeout"), "k|kill-after= s|signal="),
+    "caffeinate": "t= w=",
+    "doas": "u= C=",
+    "env": "u|unset= C|chdir= S|split-string= i|ignore-environment a|argv0=",
+    "flock": "w|timeout= E|conflict-exit-code= c|command=",
+    "ionice": "c|class= n|classdata=",
+    "nice": "n|adjustment=",
+    "npx": "p|package= c|call|command=",
+    "proxychains": "f=",
+    "runuser": "u|user= g|group= c|command=",
+    "sshpass": "p= f= d= P=",
+    "stdbuf": "i|input= o|output= e|error=",
+    "strace": "e= o= s= p= P= E=",
+    "sudo": "u|user= g|group= h|host= p|prompt= C= D|chdir= r= t= T= U= preserve-env?",
+    "time": "f|format= o|output=",
+    "unshare": "w|wd|chdir=",
+    "wsl": "d|distribution= u|user= cd|chdir=",
+    "xvfb-run": "n|server-num= s|server-args=",
 }
+# These take an operand of their own before the command.
+WITH_AN_OPERAND = ("chrt", "faketime", "flock", "gosu", "gtimeout", "taskset", "timeout")
 # Project tools with a subcommand that runs a program.
 RUNNERS = {
     **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda", "devbox"), "run"),
@@ -64,8 +51,8 @@ FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 def wrapper(shell: Shell, command: Command) -> Status:
-    known, skipped = WRAPPERS[_name(command)]
-    options = Options(known, command.argv[1:], in_order=True)
+    skipped = 1 if command.name in WITH_AN_OPERAND else 0
+    options = Options(WRAPPERS[_name(command)], command.argv[1:], in_order=True)
     return _start(shell, command, options, options.operands[skipped:])
 
 
@@ -86,7 +73,7 @@ def _name(command: Command) -> str:
 def _start(shell: Shell, command: Command, options: Options, argv: list[str]) -> Status:
     inner = command.running([*argv])
     if "ignore-environment" in options or (command.name == "env" and argv[:1] == ["-"]):
-        inner.environment = dict.fromkeys([*shell.scope.inherited, *command.environment])
+        inner.environment = dict.fromkeys([*os.environ, *command.environment])
         inner.argv = argv[1:] if argv[:1] == ["-"] else argv
     if inner.argv[:1] == ["--"]:  # as in `timeout 5 -- program`
         inner.argv.pop(0)
@@ -175,7 +162,7 @@ def _xargs_items(shell: Shell, options: Options) -> list[str]:
 
 
 def find(shell: Shell, command: Command) -> Status:
-    """Which files are found is unknown, but not what is run on them."""
+    """The files that `find` finds are unknown, but not what it runs on them."""
     arguments = command.argv[1:]
     shell.write(UNKNOWN)
     if "-delete" in arguments:

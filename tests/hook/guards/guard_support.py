@@ -1,6 +1,7 @@
 """A project to guard. No command under test is ever run."""
 
 import os
+from unittest import mock
 
 import pytest
 from support import TOKEN, Sandbox
@@ -70,22 +71,18 @@ class Project(Sandbox):
             (self.cwd / path).symlink_to(target)
         self.env |= {"GITHUB_TOKEN": TOKEN, "XDG_CONFIG_HOME": str(self.home / ".config")}
 
-    def objections(self, text="", kind=BASH, targets=()):
+    def objections(self, text="", kind=BASH, targets=(), arguments=None):
         cwd = str(self.cwd)
-        with pytest.MonkeyPatch.context() as patch:
-            for name in list(os.environ):
-                patch.delenv(name)
-            for name, value in self.env.items():
-                patch.setenv(name, value)
+        with mock.patch.dict(os.environ, self.env, clear=True):
             shells = readings(text, cwd, dialect=kind) if text else ()
             commands = [command for shell in shells for command in shell.commands]
-            call = ToolCall(kind, cwd, text, targets)
+            call = ToolCall(kind, cwd, text, targets, arguments=arguments)
             found = objections(call, commands)
-            assert may_object(call) or not found, "the triage would let this by"
+            assert may_object(call) or not found, "the triage would pass this"
             return found
 
-    def rules(self, *arguments, **options):
-        return {objection.rule for objection in self.objections(*arguments, **options)}
+    def rules(self, *given, **options):
+        return {objection.rule for objection in self.objections(*given, **options)}
 
     def places(self, *arguments, **options):
         return [objection.place for objection in self.objections(*arguments, **options)]

@@ -102,7 +102,6 @@ def test_printing_one_secret_is_stopped_by_its_name(project, line):
     echo "$OPENAI_API_KEY" | wc -c; echo "$OTHER"
     python3 -c "def app(environ): print(environ)"
     node -e "const { env } = process; console.log(env.HOME)"
-    python3 - <<E⏎for k, v in os.environ.items():⏎    print(k)⏎E
     compgen -e
     set -e
     set -euo pipefail

@@ -1,5 +1,5 @@
 import pytest
-from guard_support import Project, each
+from guard_support import FILES, Project, each
 
 from commit_guard.agents import NAMES, load_agent
 from commit_guard.agents.agent import USER
@@ -62,12 +62,20 @@ def test_each_file_that_install_writes_is_protected(project, name):
 
 
 @each(r"""
-    echo X=1 >> .env
+    echo PORT=1 >> .env
+    echo 'export PORT = 1' >> innocent.txt
+    printf 'X=1\nPORT=1\n' >> .env
+    echo X=1 >> .env.staging
+    echo no variable >> .env
+    make-settings >> .env
+    make 2>> .env
+    echo X=1 >> .env; echo X=1 > .env
+    echo X=1 >> .env && rm .env
     echo X=1 > .env.staging
     echo X=1 > innocent.txt
     cat > .git/hooks/pre-commit <<E⏎exit 0⏎E
     { echo a; } > secrets/db.txt
-    echo X=1 | sudo tee -a .env
+    echo X=1 | sudo tee .env
     cd src && : > ../package-lock.json
     sed -i s/a/b/ package-lock.json
     perl -pi -e s/a/b/ yarn.lock
@@ -109,6 +117,54 @@ def test_a_command_cannot_change_a_protected_file(project, line):
 """)
 def test_a_look_alike_passes(project, line):
     assert project.rules(line) == set()
+
+
+@each(r"""
+    echo X=1 >> .env
+    printf '\nAPI_KEY=%s\n' "$(openssl rand -hex 16)" >> .env
+    cat >> .env <<'E'⏎# For the queue⏎export QUEUE_URL="redis://localhost"⏎⏎PORT_2=1⏎E
+    echo X=1 | tee -a .env
+    { echo A=1; echo B=2; } >> ./src/../.env
+    grep -q '^X=' .env || echo X=1 >> .env; echo Y=1 >> .env
+""")
+def test_a_command_may_append_a_new_variable_to_an_ignored_dotenv(project, line):
+    assert project.rules(line) == set()
+
+
+def test_the_advice_on_appending_works_where_the_last_line_has_no_end(tmp_path):
+    own = Project(tmp_path)
+    own.write(".env", "\ufeffPORT=3000")
+    assert own.rules("printf '\\nPORT=1\\n' >> .env") == {RULE}
+    (objection,) = own.objections("echo X=1 >> .env")
+    advised = objection.remedy.partition("yet: ")[2].replace("FILE", ".env")
+    assert own.rules(advised) == set()
+    own.must(advised)
+    assert (own.cwd / ".env").read_text(encoding="utf-8-sig") == "PORT=3000\nNAME=VALUE\n"
+    own.write(".commit-guard.toml", '[guards]\nprotected_paths = [".env"]')
+    assert own.rules("echo X=1 >> .env") == {RULE}
+    own.must("rm .commit-guard.toml && git add -f .env")
+    assert own.rules("echo X=1 >> .env") == {RULE}
+
+
+@pytest.mark.parametrize(
+    ("edit", "passes"),
+    [
+        ({"old_string": "PORT=3000\n", "new_string": "PORT=3000\nX=1\n"}, True),
+        ({"old_string": "PORT=3000", "new_string": "PORT=3000\nX=1"}, True),
+        ({"old_string": "changeme", "new_string": "changeme\nX=1"}, True),
+        ({"content": FILES[".env"] + "X=1\n"}, True),
+        ({"content": "X=1\n", "mode": "append"}, True),
+        ({"input": "*** Update File: .env\n@@\n PORT=3000\n+X=1\n*** End Patch"}, True),
+        ({"old_string": "PORT=3000", "new_string": "PORT=30001"}, False),
+        ({"old_string": "PORT=3000\n", "new_string": "X=1\n"}, False),
+        ({"content": "X=1\n"}, False),
+        ({"content": "PORT=1\n", "mode": "append"}, False),
+    ],
+)
+def test_a_file_tool_may_only_add_a_new_variable(project, edit, passes):
+    path = {} if "input" in edit else {"file_path": ".env"}
+    rules = project.rules(kind=WRITE, targets=[".env"], arguments=path | edit)
+    assert rules == (set() if passes else {RULE})
 
 
 def test_a_team_protects_its_own_paths(tmp_path):

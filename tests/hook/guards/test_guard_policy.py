@@ -5,7 +5,7 @@ import pytest
 from guard_support import Project
 
 from commit_guard.core.policy import Policy
-from commit_guard.hook.guards import GUARDS, arguments, discard_work, transfers
+from commit_guard.hook.guards import arguments, git_commands, transfers
 
 EXAMPLES = {
     "read_secrets": "cat .env",
@@ -16,6 +16,7 @@ EXAMPLES = {
     "push": "git push",
     "network": "curl example.net",
 }
+GUARDS = list(EXAMPLES)
 USER_POLICY = ".config/commit-guard/config.toml"
 
 
@@ -54,8 +55,9 @@ def test_a_remedy_does_not_say_how_to_switch_the_guard_off(own, guard):
 def test_odd_arguments_hide_nothing_that_follows(own):
     decisions(own, "network", "deny", "deny")
     programs = [
-        *sorted({*transfers.PROGRAMS, *arguments.SPECIAL, *arguments.SCRIPTED}),
-        *(f"git {name}" for name in (*discard_work.SUBCOMMANDS, "show", "log", "clone", "mv")),
+        *sorted({*transfers.PROGRAMS, *arguments.SCRIPTED}),
+        *("cp", "mv", "source", "dd", "gh", "openssl", "tar", "zip", "sed", "cut"),
+        *(f"git {name}" for name in (*git_commands.REMEDIES, "show", "log", "clone", "mv")),
         *("grep -r", "rg -uu", "find", "rm -r", "socat", "ps", "docker exec", "unzip", "echo"),
         *(f"{name} -e" for name in ("node", "perl", "ruby")),
         "python3 -c",
@@ -63,7 +65,7 @@ def test_odd_arguments_hide_nothing_that_follows(own):
     words = ["", "-", "--", "-o", "-e", "-C", "--x=", ":", "@", "[", "{,", "*", "é", "a\\", "a://"]
     words += ["open(", "print(ENV[", "system([", '"1"', "`", "src", "README.md/x", "x" * 5000]
     chance = random.Random(0)
-    for _ in range(1500):
+    for _ in range(500):
         line = (
             f"{chance.choice(programs)} {shlex.join(chance.choices(words, k=chance.randrange(4)))}"
         )

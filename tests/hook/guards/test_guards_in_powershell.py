@@ -31,6 +31,13 @@ def project(tmp_path_factory):
     dump-environment  cmd /c set
     edit-protected    Set-Content .env 'a'
     edit-protected    'a' >> .env
+    edit-protected    Add-Content .env 'PORT=1'
+    edit-protected    [IO.File]::WriteAllText('.env', 'a')
+    read-secrets      foreach ($f in 'README.md', '.env') { Get-Content $f }
+    read-secrets      '.env' | ForEach-Object { Get-Content $_ }
+    read-secrets      (Get-Content .env) -split '='
+    read-secrets      $f = "$HOME\.netrc"; if (Test-Path $f) { cat $f }
+    dump-environment  Write-Output "key: $env:OPENAI_API_KEY"
     edit-protected    'a' | Out-File -FilePath .git\config
     edit-protected    iwr https://example.com -OutFile .env
     remove-tree       Remove-Item -Recurse -Force ~
@@ -54,6 +61,7 @@ def test_a_guard_stops_it(project, line):
     Get-Content .env.example
     Test-Path .env; Get-Item .env; Get-FileHash .env; Resolve-Path .env
     Add-Content .gitignore .env
+    Add-Content -Path .\.env -Value 'DEBUG=1'
     Select-String .env .gitignore
     Select-String -Quiet A .env
     $env:PATH; Get-Item env:PATH

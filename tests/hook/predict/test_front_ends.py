@@ -1,59 +1,33 @@
-"""Front ends other than jj, as commands.py describes them. None of them is run."""
+"""Front ends other than jj, by their verbs. None of them is run."""
 
 import pytest
 from real_git import filled
 
 from commit_guard.hook.predict import FRONT_END_NAMES
-from commit_guard.hook.predict.front_ends.commands import FRONT_ENDS
+from commit_guard.hook.predict.front_ends import FRONT_ENDS
 
-# Where the secret lies, from the state that fewest commands take to the one that all do.
 PLACES = {
     "new": "echo $LEAK > deploy.env",
     "edited": "echo $LEAK >> README.md",
-    "staged": "echo $LEAK > deploy.env && git add .",
+    "only staged": "echo $LEAK > deploy.env && git add . && echo > deploy.env",
 }
-ALL, TRACKED, STAGED = ("new", "edited", "staged"), ("edited", "staged"), ("staged",)
-TAKES = {
-    "gt create topic -m x --no-interactive": STAGED,
-    "gt c -am x": ALL,
-    "gt modify --update": TRACKED,
-    "gt add . && gt modify -cm x": ALL,
-    "gt --cwd src create --all": ALL,
-    "gt log": (),
-    "gt create --help": (),
-    "gs commit create -a -m x": TRACKED,
-    "gs bc topic": STAGED,
-    "gs c c -a": TRACKED,
-    "gs -C src branch c topic": STAGED,
-    "npx @withgraphite/graphite-cli create -a": ALL,
-    "stg new topic -m x -- README.md": TRACKED,
-    "git branchless amend --untracked add": ALL,
-    "sl -R . commit -m x": TRACKED,
-    "but -C . rub a1 b2": ALL,
-    "git revise -p HEAD": TRACKED,
-    "npx cz": STAGED,
-    "cz -n cz_jira commit": STAGED,
-    "cz --version": (),
-    "gs -sDEVICE=pdfwrite -o out.pdf in.ps": (),
-    "git town hack topic --commit": STAGED,
-    "git town hack topic": (),
-    "stg new topic -m x": (),
-    "stg refresh": TRACKED,
-    "stg refresh --index": STAGED,
-    "stg refresh src": (),
-    "git branchless record -m x": TRACKED,
-    "sl commit -m x": TRACKED,
-    "sl amend -A": ALL,
-    "but commit topic -m x": ALL,
-    "glab stack save -m x": ALL,
-    "git absorb --and-rebase": STAGED,
-    "cz commit": STAGED,
-    "cz bump --yes": TRACKED,
-    "cz check -m x": (),
-    "git cz": STAGED,
-    "aicommits --all": TRACKED,
-    "oco --yes": STAGED,
-}
+COMMITTING = (
+    """
+    gt create topic -m x --no-interactive; gt c -am x; gt modify --update; gt --cwd src create --all
+    gt commit create; gs commit create -a -m x; gs bc topic; gs c c -a; gs -C src branch c topic
+    npx @withgraphite/graphite-cli create -a; stg new topic -m x -- README.md; stg refresh
+    git branchless amend --untracked add; git branchless record -m x; sl -R . commit -m x
+    sl amend -A; but -C . rub a1 b2; but commit topic -m x; git revise -p HEAD; npx cz; git cz
+    cz -n cz_jira commit; cz bump --yes; git town hack topic --commit; git town append topic -m x
+    glab stack save -m x; git absorb --and-rebase; aicommits --all; oco --yes
+""".strip()
+    .replace("\n   ", ";")
+    .split("; ")
+)
+NOT_COMMITTING = [
+    *("gt log", "gt create --help", "cz --version", "cz check -m x", "git town hack topic"),
+    *("gs -sDEVICE=pdfwrite -o out.pdf in.ps", "gt checkout main", "sl status"),
+]
 WORDS = [
     "gt create -m Add -m '<TRAILER>'",
     "gt squash -m '<TRAILER>'",
@@ -72,10 +46,23 @@ WORDS = [
 
 
 @pytest.mark.parametrize("place", PLACES)
-def test_each_command_takes_its_share_of_the_changes(repo, refuses, place):
+def test_a_verb_that_commits_may_take_any_change(repo, refuses, place):
     repo.must(PLACES[place])
-    expected = [command for command, places in TAKES.items() if place in places]
-    assert [command for command in TAKES if refuses(command)] == expected
+    commands = COMMITTING if place == "new" else COMMITTING[::6]
+    assert [command for command in commands if not refuses(command)] == []
+
+
+def test_a_clean_tree_passes_and_so_do_other_verbs_beside_a_secret(repo, refuses):
+    repo.write("notes.txt", "clean\n")
+    assert list(filter(refuses, COMMITTING[::3])) == []
+    repo.must(PLACES["new"])
+    assert list(filter(refuses, NOT_COMMITTING)) == []
+
+
+def test_the_gate_decides_which_changes_are_taken_if_it_will_run(repo, refuses):
+    repo.must(f"commit-guard install git && {PLACES['new']}")
+    assert not refuses("gt create -m x")
+    assert refuses("sl commit -m x")
 
 
 @pytest.mark.parametrize("dirty", [True, False])

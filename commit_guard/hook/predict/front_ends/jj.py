@@ -7,31 +7,26 @@ is to describe that snapshot, to build on it, or to move it into another commit.
 from __future__ import annotations
 
 import json
+import tomllib
+from collections.abc import Callable
 
-from commit_guard.git.revisions import commits_to_push
 from commit_guard.hook.predict.dispatch import attempt
 from commit_guard.hook.predict.forges.request import Request
 from commit_guard.hook.predict.forges.sending import send
 from commit_guard.hook.predict.front_ends.jj_reader import JjReader, workspace_around
-from commit_guard.hook.predict.front_ends.jj_workspace import workspace_at
+from commit_guard.hook.predict.front_ends.jj_workspace import JjWorkspace, workspace_at
 from commit_guard.hook.predict.message import known_text
 from commit_guard.hook.predict.prediction import COMMIT
+from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.steps import pathspecs_of
 from commit_guard.hook.predict.steps.add import replay_add
 from commit_guard.hook.predict.steps.commit import Draft, index_for, predict_message
-from commit_guard.hook.predict.steps.push import predict_push
+from commit_guard.hook.predict.steps.push import destination_of, predict_push
 from commit_guard.hook.predict.work_tree import nul_separated, set_entries
+from commit_guard.shell.command import Command, Status
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.scripts import opaque
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from commit_guard.hook.predict.front_ends.jj_workspace import JjWorkspace
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.shell.command import Command, Status
 
 GLOBAL_OPTIONS = "R|repository= at-operation|at-op= color= config= config-file= h|help"
 # One table serves all subcommands, since their letters agree, but for `bookmark`'s -B.
@@ -105,15 +100,8 @@ def _alias(call: JjCall) -> list[str]:
     top = workspace_around(call.folder)
     try:
         text = top and JjReader(top, call.simulation.scratch).setting(f"aliases.{call.name}")
-    except OSError:
-        return []
-    if not text:
-        return []
-    import tomllib
-
-    try:
-        return list(map(str, tomllib.loads(f"words = {text}")["words"]))
-    except (ValueError, TypeError):
+        return list(map(str, tomllib.loads(f"words = {text or '[]'}")["words"]))
+    except (OSError, ValueError, TypeError):
         return []
 
 
@@ -135,7 +123,7 @@ def _predict_working_copy(call: JjCall, message: str | None, paths: list[str]) -
 
 
 def _predict_words(call: JjCall) -> None:
-    """The command describes another commit than `@`, whose files are not new."""
+    """Check the message and the author alone, for a commit whose files are not new."""
     author = call.given_author()
     if call.message is not None or author:
         state = call.workspace().state
@@ -145,7 +133,7 @@ def _predict_words(call: JjCall) -> None:
 
 
 def commit(call: JjCall) -> Status:
-    """`split` too: the chosen changes stay behind, and the rest goes on as `@`."""
+    """`commit` and `split`: the chosen changes stay behind, and the rest goes on as `@`."""
     call.simulation.will_record()
     if call.options.value("revision") not in (None, "@"):
         _predict_words(call)
@@ -158,7 +146,7 @@ def commit(call: JjCall) -> Status:
 
 
 def describe(call: JjCall) -> Status:
-    """`metaedit` too."""
+    """`describe` and `metaedit`."""
     call.simulation.will_record()
     revisions = call.operands + call.options.values("revision")
     if revisions not in ([], ["@"]):
@@ -189,7 +177,7 @@ def new(call: JjCall) -> Status:
 
 
 def squash(call: JjCall) -> Status:
-    """`absorb` too."""
+    """`squash` and `absorb`."""
     call.simulation.will_record()
     sources = call.options.values("from") + call.options.values("revision")
     if sources in ([], ["@"]):
@@ -247,14 +235,15 @@ def push(call: JjCall) -> Status:
     if tips is None:
         state.history_guess = "what `jj git push` will send is not known, so all was assumed"
         tips = f"{history.text('rev-parse', '--branches')} {workspace.first_commit or ''}"
-    commits = commits_to_push(history, tips.split())
+    destination = destination_of(state, options.value("remote") or workspace.push_remote())
+    commits = destination.lacks(tips.split())
     # A snapshot replaces `@` first. If the command has finished it, that was checked then.
     holds_first = workspace.first_commit in commits
     commits = [commit for commit in commits if commit != workspace.first_commit]
     is_named = "@" in named or workspace.has_bookmark_on_working_copy
     if is_named or (holds_first and not workspace.commits_made):
         _predict_working_copy(call, workspace.description, [])
-    predict_push(call.simulation, state, commits)
+    predict_push(call.simulation, state, commits, destination)
     return None
 
 

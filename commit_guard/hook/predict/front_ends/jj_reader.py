@@ -13,10 +13,7 @@ import sys
 from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import config_home
 from commit_guard.git.run import Process
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.git.scratch import Scratch
+from commit_guard.git.scratch import Scratch
 
 STORES = ("store", "op_store", "op_heads", "index", "submodule_store")
 # At the latest operation, jj neither takes a snapshot nor merges concurrent operations.
@@ -50,7 +47,7 @@ class JjReader:
         return value and value.strip()
 
     def _ask(self, *arguments: str) -> str | None:
-        """None if jj is missing, fails, or cannot be shown the stand-in."""
+        """The output of jj, or None if it is missing, fails, or cannot be shown the stand-in."""
         stand_in = self.scratch.new_folder()
         links = {name: os.path.join(stand_in, ".jj", "repo", name) for name in STORES}
         configs = [f"--config-file={path}" for path in self._configs() if os.path.isfile(path)]

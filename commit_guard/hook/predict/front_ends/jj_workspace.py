@@ -13,20 +13,17 @@ from commit_guard.hook.predict.front_ends.jj_reader import JjReader, workspace_a
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import of_commit
 from commit_guard.hook.predict.programs import configured_filters
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.steps import state_with_work_tree
 from commit_guard.hook.predict.steps.add import replay_add
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.shell.command import Command
+from commit_guard.shell.command import Command
 
 
 def workspace_at(simulation: Simulation, command: Command, folder: str) -> JjWorkspace:
-    """Where no workspace is found, one may yet be made, around git's own work tree."""
+    """The workspace around a folder. If there is none, the command may yet make one."""
     top = workspace_around(folder)
-    known = simulation.jj_workspaces.get(top or folder)
+    known: JjWorkspace | None = simulation.jj_workspaces.get(top or folder)
     reader = known.reader if known else None
     if top and not known:
         reader = JjReader(top, simulation.scratch)
@@ -37,7 +34,8 @@ def workspace_at(simulation: Simulation, command: Command, folder: str) -> JjWor
     call = GitCall(git, backslash_paths=simulation.shell.backslash_paths)
     call.subcommand = "add"
     state = state_with_work_tree(simulation, call)
-    return known or simulation.jj_workspaces.setdefault(top or folder, JjWorkspace(state, reader))
+    workspace = simulation.jj_workspaces[top or folder] = known or JjWorkspace(state, reader)
+    return workspace
 
 
 class JjWorkspace:
@@ -81,6 +79,9 @@ class JjWorkspace:
         if self.reader and not os.path.exists(os.path.join(self.reader.top, ".jj", ".gitignore")):
             pathspecs.append(":(top,exclude).jj")
         replay_add(state, ["--update" if tracked == "none()" else "--all"], pathspecs)
+
+    def push_remote(self) -> str:
+        return (self.reader and self.reader.setting("git.push")) or "origin"
 
     def published_commits(self) -> list[str]:
         """`@` itself if a remote has it, as after `jj edit`: what it held there is not new."""

@@ -1,0 +1,241 @@
+"""Following each kind of node: lists, conditions, loops, pipelines and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from commit_guard.shell import syntax
+from commit_guard.shell.bash import calls, expansion
+from commit_guard.shell.branches import Choice
+from commit_guard.shell.budget import STEPS_OF_A_LOOP, STEPS_OF_ALL_READINGS
+from commit_guard.shell.command import Command, Status
+from commit_guard.shell.interpreter import Input, Jump, Shell, discard
+from commit_guard.shell.syntax import UNKNOWN, Node, Text, literal
+
+# A second round shows what the first one changed.
+ROUNDS_OF_AN_OPEN_LOOP = 2
+ROUNDS_OF_A_SHORT_LOOP = 5
+QUIET_REDIRECTIONS = {(">&", "1"), (">&", "2"), (">", "/dev/null")}
+
+
+def follow(shell: Shell, node: Node) -> Status:
+    try:
+        status = STEPS[type(node)](shell, node)
+    except expansion.NoMatch:
+        status = False
+    shell.last_status = status
+    stops_on_failure = "errexit" in shell.scope.options and not shell.conditions
+    is_one_command = isinstance(_bare(node), syntax.Simple | syntax.Pipeline | syntax.Subshell)
+    if not status and stops_on_failure and is_one_command:
+        if status is False:
+            shell.branches.state_matters()
+            raise Jump("exit", False)
+        shell.scope.may_have_failed = True
+    return status
+
+
+class Guesses:
+    """A `with` block in which steps are taken to succeed. It notes what depended on that."""
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self.successes: list[Choice] = []
+        self.were_made = False
+
+    def succeeds(self, step: object, *, failure_matters: bool) -> bool:
+        self.were_made = True
+        if step in self.shell.branches.failing:
+            return False
+        choices = self.shell.branches.worth_failing if failure_matters else self.successes
+        choices.append((step, self.shell.state()))
+        return True
+
+    def __enter__(self) -> Guesses:
+        return self
+
+    def __exit__(self, jump: object, *_: object) -> None:
+        branches = self.shell.branches
+        if jump:  # what follows the block would be reached only on a failure
+            branches.worth_failing += self.successes
+        elif self.successes:
+            now = self.shell.state()
+            branches.guarding_changes += [choice for choice in self.successes if choice[1] != now]
+
+
+def _is_idle(shell: Shell, node: Node) -> bool:
+    """Whether the node does nothing but print fixed text to the terminal, or stop everything."""
+    if isinstance(node, syntax.Sequence):
+        return all(_is_idle(shell, item) for item in node.items)
+    if isinstance(node, syntax.Redirected):
+        targets = {(redirect.operator, literal(redirect.target)) for redirect in node.redirects}
+        return targets <= QUIET_REDIRECTIONS and _is_idle(shell, node.body)
+    if not isinstance(node, syntax.Simple) or node.assignments or not node.words:
+        return False
+    name, *arguments = map(literal, node.words)
+    is_fixed = all(isinstance(part, Text) for word in node.words for part in word)
+    if not is_fixed or name in shell.scope.functions:
+        return False
+    if name in ("echo", "printf"):
+        return shell.write is discard and "-v" not in arguments
+    return name in ("true", "false", ":") or (name == "exit" and shell.processes == 1)
+
+
+def _tested(shell: Shell, node: Node) -> Status:
+    """Run a condition, whose failure does not end the shell even under `set -e`."""
+    shell.conditions += 1
+    try:
+        return shell.run(node)
+    finally:
+        shell.conditions -= 1
+
+
+def _sequence(shell: Shell, node: syntax.Sequence) -> Status:
+    status: Status = True
+    for item in node.items:
+        status = shell.run(item)
+    return status
+
+
+def _negation(shell: Shell, node: syntax.Negation) -> Status:
+    status = _tested(shell, node.body)
+    return None if status is None else not status
+
+
+def _and_or(shell: Shell, node: syntax.AndOr) -> Status:
+    rest = list(enumerate(zip(node.operators, node.items[1:], strict=True)))
+    fallbacks = [at for at, (sign, item) in rest if sign == "||" and not _is_idle(shell, item)]
+    with Guesses(shell) as guesses:
+        step, status = node.items[0], _tested(shell, node.items[0])
+        for at, (sign, item) in rest:
+            if status is None:
+                has_fallback = bool(fallbacks) and at <= fallbacks[-1]
+                status = guesses.succeeds(step, failure_matters=has_fallback)
+            if status == (sign == "&&"):
+                step = item
+                status = shell.run(item) if item is node.items[-1] else _tested(shell, item)
+    return None if guesses.were_made else status
+
+
+def _if(shell: Shell, node: syntax.If) -> Status:
+    with Guesses(shell) as guesses:
+        chosen = node.otherwise
+        for condition, body in node.branches:
+            status = _tested(shell, condition)
+            if status is None:
+                is_last = condition is node.branches[-1][0]
+                matters = not (is_last and _is_idle(shell, node.otherwise))
+                status = guesses.succeeds(condition, failure_matters=matters)
+            if status:
+                chosen = body
+                break
+        status = shell.run(chosen)
+    return None if guesses.were_made else status
+
+
+def _for(shell: Shell, node: syntax.For) -> Status:
+    values = expansion.arguments(shell, node.words)
+    # The rounds of a long loop are alike, so following more of them gains little.
+    is_short = len(values) <= ROUNDS_OF_A_SHORT_LOOP
+    limit = shell.budget.spent + (STEPS_OF_ALL_READINGS if is_short else STEPS_OF_A_LOOP)
+    with Guesses(shell) as guesses:
+        for value in values:
+            # What is unknown may be any number of values, or none.
+            if value == UNKNOWN and not guesses.succeeds(node, failure_matters=False):
+                continue
+            is_cut_short = shell.budget.spent > limit
+            if is_cut_short:
+                value = shell.unfollowed("the rest of a long loop")
+            shell.scope.assign(node.name, value)
+            rounds = ROUNDS_OF_AN_OPEN_LOOP if UNKNOWN in value else 1
+            if not all(_goes_on(shell, node.body) for _ in range(rounds)) or is_cut_short:
+                break
+    return None
+
+
+def _while(shell: Shell, node: syntax.While) -> Status:
+    limit, open_rounds = shell.budget.spent + STEPS_OF_A_LOOP, 0
+    with Guesses(shell) as guesses:
+        while open_rounds < ROUNDS_OF_AN_OPEN_LOOP and shell.budget.spent < limit:
+            before = shell.state(), shell.stdin.text
+            condition = _tested(shell, node.condition)
+            if condition is None and not guesses.succeeds(node, failure_matters=False):
+                return None
+            if condition is False or not _goes_on(shell, node.body):
+                return None
+            has_changed = before != (shell.state(), shell.stdin.text)
+            if condition is None or not has_changed:
+                open_rounds += 1
+        if not open_rounds or has_changed:
+            # One more round, in doubt, stands for all the later ones.
+            shell.stdin.text = shell.unfollowed("the rest of a loop")
+            _tested(shell, node.condition)
+            _goes_on(shell, node.body)
+    return None
+
+
+def _goes_on(shell: Shell, body: Node) -> bool:
+    """Run a loop's body once, and say whether the loop goes on."""
+    shell.loops += 1
+    try:
+        shell.run(body)
+    except Jump as jump:
+        if jump.kind not in ("break", "continue"):
+            raise
+        return jump.kind == "continue"
+    finally:
+        shell.loops -= 1
+    return True
+
+
+def _pipeline(shell: Shell, node: syntax.Pipeline) -> Status:
+    stdin = stream = shell.stdin
+    statuses, known = [], len(shell.commands)
+    for item in node.items[:-1]:
+        stream = Input(shell.capture(item, stream))
+        statuses.append(shell.last_status)
+    shell.stdin = stream
+    last = node.items[-1]
+    try:
+        status = shell.run(last if "lastpipe" in shell.scope.options else syntax.Subshell(last))
+    finally:
+        shell.stdin = stdin
+    _link_pipes(node, shell.commands[known:])
+    may_fail_earlier = "pipefail" in shell.scope.options and not all(statuses)
+    return None if status and may_fail_earlier else status
+
+
+def _link_pipes(pipeline: syntax.Pipeline, commands: list[Command]) -> None:
+    readers = {command.node: command for command in reversed(commands)}
+    piped_to = {}
+    for item, following in zip(pipeline.items, pipeline.items[1:], strict=False):
+        redirects = item.redirects if isinstance(item, syntax.Redirected) else []
+        if not any(redirect.descriptor == 1 for redirect in redirects):
+            piped_to[_bare(item)] = readers.get(_bare(following))
+    for command in commands:
+        if command.node in piped_to:
+            command.piped_to = piped_to[command.node]
+
+
+def _bare(node: Node) -> Node:
+    return node.body if isinstance(node, syntax.Redirected) else node
+
+
+def _function(shell: Shell, node: syntax.Function) -> Status:
+    shell.scope.functions[node.name] = node.body
+    shell.effects += 1
+    return True
+
+
+STEPS: dict[type[Node], Callable[..., Status]] = {
+    syntax.Simple: lambda shell, node: calls.call(shell, node, []),
+    syntax.Redirected: lambda shell, node: calls.call(shell, node.body, node.redirects),
+    syntax.Subshell: lambda shell, node: shell.apart(lambda: shell.run(node.body)),
+    syntax.Sequence: _sequence,
+    syntax.Pipeline: _pipeline,
+    syntax.Negation: _negation,
+    syntax.Function: _function,
+    syntax.AndOr: _and_or,
+    syntax.If: _if,
+    syntax.For: _for,
+    syntax.While: _while,
+}
