@@ -6,7 +6,7 @@ Each line of those files is a path and a template, in which:
     {chosen}   and the other names in PARTS stand for what is built below
     «text»     is the secret, which must be reported and never shown
     ⟦text⟧     is `text` in base64
-    ⏎          is a line break
+    ⏎          is a line break, and ␁ a control character
 """
 
 import base64
@@ -58,6 +58,8 @@ PARTS = {
     "passphrase": "-".join(["ladder", "crimson", "otter", "volume"]),
     "phrase": " ".join(["ladder", "crimson", "otter", "volume"]),
     "year": "2024",
+    "app_password": " ".join(drawn(ALPHABETS["w"], 16)[n : n + 4] for n in (0, 4, 8, 12)),
+    "worded": "-".join(["heron", "gateway", "signing", "key", "2026"]),
     "base58": drawn("123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz", 42),
     "bech32": drawn("023456789acdefghjklmnpqrstuvwxyz", 38),
     "uuid": str(uuid.UUID(int=random.Random(0).getrandbits(128), version=4)),
@@ -81,9 +83,9 @@ def build(template, seed=0):
     """The text, and the secret in it, if one is marked."""
     generator = random.Random(f"{template}/{seed}")
     text = re.sub(
-        r"\{([abudhHlLUZ])(\d+)\}",
+        r"\{([abudhHlLUwZ])(\d+)\}",
         lambda field: "".join(generator.choices(ALPHABETS[field[1]], k=int(field[2]))),
-        template.replace("⏎", "\n"),
+        template.replace("⏎", "\n").replace("␁", "\1"),
     )
     text = re.sub(r"\{(\w+)\}", lambda field: PARTS.get(field[1], field[0]), text)
     while "⟦" in text:

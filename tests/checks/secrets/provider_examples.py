@@ -28,6 +28,7 @@ ALPHABETS = {
     "l": ascii_lowercase + digits,
     "L": ascii_letters,
     "U": ascii_uppercase + digits,
+    "w": ascii_lowercase,
     "z": ascii_lowercase + "234567",
     "Z": ascii_uppercase + "234567",
 }

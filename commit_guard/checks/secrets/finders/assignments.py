@@ -67,6 +67,8 @@ def find(text: Text, places: list[int]) -> Iterator[Secret]:
 
                 if found := Assignment(text, match).candidate():
                     yield found
+            elif text.dropped is not None:
+                text.drop(match.start("word") if match["word"] else match.end(), "not-literal")
         if not (match and match["quote"]) and (found := _further_on(text, place)):
             yield found
 

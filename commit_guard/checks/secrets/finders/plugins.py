@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from commit_guard.checks.secrets.providers.rule import Rule
+from commit_guard.checks.secrets.providers import Rule
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 
 TYPE_CHECKING = False
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 
 # How base64 starts when it holds a number, such as the id that a Discord token starts with.
 _BASE64_DIGITS = ("mt", "mj", "mz", "nd", "nt", "nj", "nz", "od", "ot")
+_DISCORD_STARTS = (
+    *(opener + start for opener in "\n\"'=" for start in _BASE64_DIGITS),
+    *(" " + start for start in _BASE64_DIGITS[:-1]),
+    *(" ot" + third for third in "aeimquycgk"),  # but not "other"
+)
 # By the plugin's module and class. Each pattern is the shape that makes the plugin worth asking.
 PLUGINS = {
     "artifactory.ArtifactoryDetector": Rule(
@@ -38,7 +43,7 @@ PLUGINS = {
     "discord.DiscordBotTokenDetector": Rule(
         "discord-bot-token",
         "Discord",
-        ("discord", *(opener + start for opener in "\n\"'=" for start in _BASE64_DIGITS)),
+        ("discord", *_DISCORD_STARTS),
         r"\b[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,40}+",
         "Reset it in Discord's developer portal, under Bot.",
     ),
@@ -80,7 +85,7 @@ PLUGINS = {
 }
 # Its tokens have no prefix, so it is also asked wherever a run of such a length follows two dots.
 DISCORD = "discord.DiscordBotTokenDetector"
-DISCORD_RUN_LENGTHS = (27, 38)
+DISCORD_RUN_LENGTH = 38
 
 _CONTEXT = 80
 

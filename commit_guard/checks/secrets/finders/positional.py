@@ -114,7 +114,7 @@ _LOGIN_LABELS = ("login", "credentials", "creds", "account", "pass", "password")
 
 POSITIONS = (
     # Commands
-    _command("curl", b"-u", rb"(?:-u|--user)[ =]{0,4}+[^\s:]{0,80}+:"),
+    _command("curl", b"-u", rb"(?:-u|--user)(?:%s|[ =]{0,4}+)[^\s:]{0,80}+:" % _NEXT_ITEM),
     _command("mysql|mysqldump|mysqladmin|mariadb", b" -p", b"-p"),
     _command("mongosh|mongodump|mongorestore|psexec", b" -p ", b"-p "),
     _command("sqlcmd|mosquitto_pub|mosquitto_sub|ipmitool", b" -p ", b"-P "),

@@ -82,7 +82,7 @@ def _key_after(text: Text, start: int, place: int, limit: int) -> Secret | None:
     end += place
     if ending := compiled(_ENDING).match(text.data, end):
         end = ending.end()
-        if body.startswith(b"MII") and len(body) < _SHORTEST_LONG_KEY:
+        if _is_stub(body):
             text.drop(start, "stub-key")
             return None
     return Secret(RULE, start, end, body, advice=ADVICE)
@@ -95,7 +95,7 @@ def _key_before(text: Text, floor: int, place: int) -> Secret | None:
     while lines and compiled(rb"\s*+[A-Za-z0-9+/=]{1,80}\s*").fullmatch(lines[-1]):
         body.insert(0, lines.pop())
     value = b"".join(b"".join(body).split())
-    if not _is_key_body(value):
+    if _is_stub(value) or not _is_key_body(value):
         return None
     start += sum(len(line) + 1 for line in lines)
     return Secret(RULE, start, start + len(b"\n".join(body)), value, advice=ADVICE)
@@ -106,6 +106,10 @@ def find_other(marker: str, text: Text, places: list[int]) -> Iterator[Secret]:
         match = compiled(OTHER_FORMS[marker]).match(text.data, place + len(marker))
         if match and _is_key_body(body := b"".join(match[0].split())):
             yield Secret(RULE, *match.span(), body, advice=ADVICE)
+
+
+def _is_stub(whole_body: bytes) -> bool:
+    return whole_body.startswith(b"MII") and len(whole_body) < _SHORTEST_LONG_KEY
 
 
 def _is_key_body(body: bytes) -> bool:

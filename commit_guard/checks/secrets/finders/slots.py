@@ -21,7 +21,7 @@ EXPRESSION, COMMAND, RECORD, PROMPT = "expression", "command", "record", "prompt
 
 # Words alone are left to the name's own finder, since most slots hold nothing else.
 _VALUE = (
-    rb"""(?P<value>%s|(?=[^\s"'`\\]{16}|[^\s"'`\\]*?[\d!@#$%%^&*])[^\s"'`\\]{6,4096}+)"""
+    rb"""(?P<value>%s|(?=[^\s"'`\\]{12}|[^\s"'`\\]*?[\d!@#$%%^&*])[^\s"'`\\]{6,4096}+)"""
     % APP_PASSWORD
 )
 _QUOTE = rb"""\\{0,3}+["'`]"""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _REACH = 400
 _NAME = rb"[A-Za-z][\w./-]{1,64}"
-_BROKEN_OFF = rb"(?:[=(]|\|\||\?\?|^\s*+\S++:)\s*+\Z"
+_BROKEN_OFF = rb"(?:[=(]|\|\||\?\?|^\s*+\S+:)\s*+\Z"
 _NAME_MEMBER = rb"""(?i)["'](?:name|key)\\?["']:\s*+\\?["']([\w.-]{2,80}+)\\?["']"""
 _SOURCE = rb'"source": (?:\[(?>(?:\s*+"(?>(?:[^"\\]++|\\.)*)",?)*)|"(?>(?:[^"\\]++|\\.)*)")'
 # What a cell's source shows: an argument of print, or its last line. Neither may be called.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from commit_guard.checks.secrets.finders import plugins
-from commit_guard.checks.secrets.providers import RULES
+from commit_guard.checks.secrets.providers import RULES, Rule
 from commit_guard.checks.secrets.text import TOKEN_BYTES, Secret, Text, compiled
 
 TYPE_CHECKING = False
@@ -11,14 +11,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from re import Match
 
-    from commit_guard.checks.secrets.providers.rule import Rule
-
 # An escape ends in a letter or digit, but separates like the character that it stands for.
 _ESCAPE = rb"(?:\\[nrtfb]|%[0-9A-Fa-f]{2}|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\[[0-9;]*m)\Z"
 _BASE64 = TOKEN_BYTES.rstrip(b"_-")
 _AROUND_RUN = 40
 _BY_RUN_LENGTH = {rule.run_length: rule for rule in RULES if rule.run_length}
-RUN_LENGTHS = frozenset([*_BY_RUN_LENGTH, *plugins.DISCORD_RUN_LENGTHS])
+RUN_LENGTHS = frozenset([*_BY_RUN_LENGTH, plugins.DISCORD_RUN_LENGTH])
 
 
 def find_provider_tokens(rule: Rule, text: Text, places: list[int]) -> Iterator[Secret]:
