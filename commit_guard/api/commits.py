@@ -3,28 +3,21 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from commit_guard.checks import run_checks
+from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import Outcome
+from commit_guard.core.policy import Policy
 from commit_guard.git.base import Base, BaseOfCommits
 from commit_guard.git.changes import commit_changes
+from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
-
-    from commit_guard.api.workers import Share
-    from commit_guard.core.change import Change
-    from commit_guard.core.finding import Outcome
-    from commit_guard.core.policy import Policy
-    from commit_guard.git.repository import Repository
-
 # With fewer commits than this for each, starting workers costs more than they save.
-COMMITS_PER_WORKER = 250
-# Neighbours share the objects that git has just unpacked, and short turns even the load out.
-COMMITS_PER_TURN = 128
+COMMITS_PER_WORKER = 125
 # A git that skips the others' turns needs more than its usual 96 MB, or it unpacks objects twice.
 LARGER_CACHE = ("-c", "core.deltaBaseCacheLimit=256m")
 
@@ -47,36 +40,40 @@ def outcome_of_commits(
     `is_local_work` says that what a partial clone lacks came from its remote, and needs no check.
     """
     base = BaseOfCommits(git, commits) if bases is None else Base(git, bases)
+    # Packs store old versions as deltas of newer ones, so newest first is much the faster.
+    newest_first = commits[::-1]
     try:
         if len(commits) < 2 * COMMITS_PER_WORKER or by_agent or not use_workers:
-            return run_checks(_marked(commit_changes(git, commits, base=base), by_agent), policy)
-        from commit_guard.api.workers import check_in_workers
-
-        outcome = check_in_workers(_shares(git, commits, base), policy, advance)
+            outcome = run_checks(_marked(commit_changes(git, newest_first, base), by_agent), policy)
+        else:
+            outcome = _check_in_workers(git, newest_first, base, policy, advance)
     except GitError:
         from commit_guard.git import partial_clone
 
         if not partial_clone.is_partial(git):
             raise
         changes = partial_clone.commit_changes(git, commits, base, skip_absent=is_local_work)
-        return run_checks(_marked(changes, by_agent), policy)
+        outcome = run_checks(_marked(changes, by_agent), policy)
     position = {commit: number for number, commit in enumerate(commits)}
     for findings in outcome.lists():
         findings.sort(key=lambda finding: position[finding.commit or ""])
     return outcome
 
 
-def _shares(git: Git, commits: Sequence[str], base: Base) -> list[Share]:
-    from commit_guard.api.workers import worker_count
+def _check_in_workers(
+    git: Git, commits: Sequence[str], base: Base, policy: Policy, advance: Callable[[int], object]
+) -> Outcome:
+    from commit_guard.api.workers import TURNS_PER_WORKER, check_in_workers, worker_count
 
     count = worker_count(len(commits) // COMMITS_PER_WORKER)
-    # Packs store old versions as deltas of newer ones, so newest first is much the faster.
-    newest_first = commits[::-1]
+    # Neighbours share the versions of files, so they stay together.
+    turn_length = len(commits) // (count * TURNS_PER_WORKER) + 1
     parts: list[list[str]] = [[] for _ in range(count)]
-    for turn, start in enumerate(range(0, len(commits), COMMITS_PER_TURN)):
-        parts[turn % count] += newest_first[start : start + COMMITS_PER_TURN]
+    for turn, start in enumerate(range(0, len(commits), turn_length)):
+        parts[turn % count] += commits[start : start + turn_length]
     git = Git(git.cwd, git.env, [*git.options, *LARGER_CACHE])
-    return [partial(commit_changes, git, part, base=base) for part in parts]
+    shares = [partial(commit_changes, git, part, base) for part in parts]
+    return check_in_workers(shares, policy, advance)
 
 
 def _marked(changes: Iterable[Change], by_agent: bool) -> Iterator[Change]:

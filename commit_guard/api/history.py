@@ -75,10 +75,10 @@ def _selection(revisions: str | None) -> Sequence[str]:
 
 def _allow_moves_of_known_values(git: Git, outcome: Outcome, policy: Policy) -> None:
     """A value that came in with an exemption may move later, as long as each parent holds it."""
-    known = {finding.fingerprint for finding in outcome.allowed} - {None}
+    known = {finding.identity for finding in outcome.allowed} - {None}
     reported = outcome.reported()
     moved = set()
-    for commit in {f.commit for f in reported if f.commit and f.path and f.fingerprint in known}:
+    for commit in {f.commit for f in reported if f.commit and f.path and f.identity in known}:
         allowed = outcome_of_commits(git, [commit], policy).allowed
         moved |= {_identity(each) for each in allowed if each.allowed_by == ALREADY_COMMITTED}
     for findings in (outcome.findings, outcome.warnings):
@@ -90,4 +90,4 @@ def _allow_moves_of_known_values(git: Git, outcome: Outcome, policy: Policy) -> 
 
 
 def _identity(finding: Finding) -> tuple[str | None, str | None]:
-    return finding.commit, finding.fingerprint
+    return finding.commit, finding.identity

@@ -67,7 +67,7 @@ def outcome_of_files(
     tree = _WorkTree(top, locations)
     hands = [list(locations)]
     if use_workers:
-        hands = deal_files(hands[0], list(map(os.path.getsize, locations.values())))
+        hands = deal_files(hands[0], locations.values())
     return check_shares([partial(tree.changes, hand) for hand in hands], policy, whole_files=True)
 
 

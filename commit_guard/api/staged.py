@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
 from functools import partial
 
 from commit_guard.api import trust
+from commit_guard.api.trust import Path
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import Outcome
+from commit_guard.core.policy import Policy
 from commit_guard.git.base import Base
-from commit_guard.git.blobs import Blobs
 from commit_guard.git.changes import identities
 from commit_guard.git.contents import contents_of
 from commit_guard.git.index import IndexDiff
+from commit_guard.git.listing import ListedFile
 from commit_guard.git.repository import Repository, folder_of
 from commit_guard.git.run import Git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from commit_guard.api.trust import Path
-    from commit_guard.core.finding import Outcome
-    from commit_guard.core.policy import Policy
-    from commit_guard.git.listing import ListedFile
     from commit_guard.git.repository import Repo
+
 
 # A commit of fewer files is not even measured for workers.
 FEWEST_FILES_TO_SHARE = 16
@@ -54,13 +54,14 @@ def check_staged(
         raise GuardError("nothing can be staged here, because there is no work tree")
     theirs = also_merging or repository.merge_heads()
     parents = [repository.head or repository.empty_tree, *theirs]
+    difference = IndexDiff(git, parents)
     policy = trust.for_person(repository.top, config)
-    files = IndexDiff(git, parents).files()
+    files = difference.files()
     change = Change(
         author=author, committer=committer, is_merge=bool(theirs), base=Base(git, parents)
     )
     if use_workers and len(files) >= FEWEST_FILES_TO_SHARE:
-        outcome = _check_large_commit(git, files, change, policy)
+        outcome = _check_large_commit(repository.top, git, files, change, policy)
     else:
         outcome = run_checks(_share(git, files, change), policy)
     if outcome.reported():
@@ -71,14 +72,12 @@ def check_staged(
 
 
 def _check_large_commit(
-    git: Git, files: list[ListedFile], change: Change, policy: Policy
+    top: str, git: Git, files: list[ListedFile], change: Change, policy: Policy
 ) -> Outcome:
     from commit_guard.api.workers import check_shares, deal_files
 
-    with Blobs(git) as blobs:
-        names = [file.new for file in files if file.new and file.ids_to_read()]
-        sizes = dict(zip(names, blobs.sizes(names), strict=True))
-    first, *others = deal_files(files, [sizes.get(file.new or "", 0) for file in files])
+    # Asking git for the sizes would take longer, and those on disk are near enough.
+    first, *others = deal_files(files, [os.path.join(top, file.path) for file in files])
     without_identities = Change(is_merge=change.is_merge, base=change.base)
     shares = [partial(_share, git, hand, without_identities) for hand in others]
     return check_shares([partial(_share, git, first, change), *shares], policy)

@@ -30,11 +30,11 @@ if TYPE_CHECKING:
     Share = Callable[[], Iterable[Change]]
 
 MOST_WORKERS = 16
-BYTES_PER_WORKER = 1 << 20
+BYTES_PER_WORKER = 2 << 20
 # Beside its content, each file costs about as much as this many bytes.
 BYTES_PER_FILE = 2000
-# Neighbouring files are alike, so each worker takes several turns to even the load out.
-TURNS_PER_WORKER = 16
+# Neighbouring files and commits are alike, so several turns for each worker even the load out.
+TURNS_PER_WORKER = 8
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 CHANGES_PER_REPORT = 32
 _ENVIRONMENT_LOCK = threading.Lock()
@@ -45,9 +45,9 @@ def worker_count(most: int) -> int:
     return max(1, min(cores, MOST_WORKERS, most))
 
 
-def deal_files(files: Sequence[Item], sizes: Sequence[int]) -> list[list[Item]]:
+def deal_files(files: Sequence[Item], locations: Iterable[str]) -> list[list[Item]]:
     """The files of each worker, of which there is at least one."""
-    costs = [size + BYTES_PER_FILE for size in sizes]
+    costs = [_size_on_disk(location) + BYTES_PER_FILE for location in locations]
     count = worker_count(min(len(files), sum(costs) // BYTES_PER_WORKER))
     hands: list[list[Item]] = [[] for _ in range(count)]
     loads = [0] * count
@@ -59,6 +59,13 @@ def deal_files(files: Sequence[Item], sizes: Sequence[int]) -> list[list[Item]]:
         hands[worker].append(file)
         loads[worker] += cost
     return hands
+
+
+def _size_on_disk(location: str) -> int:
+    try:
+        return os.path.getsize(location)
+    except OSError:
+        return 0
 
 
 def check_shares(shares: Sequence[Share], policy: Policy, *, whole_files: bool = False) -> Outcome:
@@ -90,7 +97,7 @@ def check_in_workers(
             worker = context.Process(  # type: ignore[attr-defined]
                 target=_work, args=(share, check, reader, writer)
             )
-            with _safe_import_path():
+            with safe_import_path():
                 worker.start()
             writer.close()
             workers.append(worker)
@@ -103,7 +110,7 @@ def check_in_workers(
 
 
 @contextmanager
-def _safe_import_path() -> Iterator[None]:
+def safe_import_path() -> Iterator[None]:
     """A fresh interpreter would otherwise import from the current folder, which is under check."""
     with _ENVIRONMENT_LOCK:
         before = os.environ.get("PYTHONSAFEPATH")
@@ -115,6 +122,9 @@ def _safe_import_path() -> Iterator[None]:
                 del os.environ["PYTHONSAFEPATH"]
             else:
                 os.environ["PYTHONSAFEPATH"] = before
+
+
+_safe_import_path = safe_import_path
 
 
 def _work(

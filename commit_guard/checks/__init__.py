@@ -16,35 +16,40 @@ if TYPE_CHECKING:
 CHECKS = (
     "secrets",
     "attribution",
-    "forbidden_paths",
-    "size_limit",
-    "conflict_markers",
+    "files",
     "subject_pattern",
     "required_trailer",
 )
+# These are off, and are not even loaded, until the policy sets a key of this table.
+OPTIONAL = {"files": "files", "subject_pattern": "message", "required_trailer": "message"}
 
 
 def run_checks(changes: Iterable[Change], policy: Policy, *, whole_files: bool = False) -> Outcome:
     """`whole_files` says that the changes are files as they stand, and not what a commit adds."""
     from commit_guard.checks.runner import Runner
 
-    return Runner(CHECKS, policy, whole_files=whole_files).run(changes)
+    modules = list(CHECKS)
+    if not policy.value("levels") and not policy.machine:  # either may name any check's rules
+        off = [name for name, table in OPTIONAL.items() if not any(policy.tables[table].values())]
+        modules = [name for name in CHECKS if name not in off]
+    return Runner(modules, policy, whole_files=whole_files).run(changes)
 
 
 def load_while_git_works() -> None:
-    """Each step is about as long as one short run of git."""
+    """Load the checks in steps, whenever we would otherwise wait for git."""
 
-    def load_runner() -> None:
-        import commit_guard.checks.attribution.lines
-        import commit_guard.checks.runner  # noqa: F401
+    def load(module: str) -> None:
+        __import__(f"{__name__}.{module}")
 
     def scan(text: str) -> None:
         from commit_guard.checks.secrets import mask_tokens
 
         mask_tokens(text)
 
-    def load_secrets() -> None:
-        import commit_guard.checks.secrets  # noqa: F401
-
-    # The first scan builds the search for keywords, and the second compiles the commonest pattern.
-    while_waiting.steps[:] = [load_secrets, lambda: scan(""), lambda: scan("key = 1"), load_runner]
+    while_waiting.steps[:] = [
+        lambda: load("secrets"),
+        lambda: scan(""),  # builds the search for keywords
+        lambda: scan("key = 1"),  # compiles the commonest pattern
+        lambda: load("attribution.lines"),
+        lambda: load("runner"),
+    ]

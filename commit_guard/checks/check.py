@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from commit_guard.core.change import Change, File, Hunk
+from commit_guard.core.finding import Finding
+from commit_guard.core.policy import Policy
 from commit_guard.core.policy.kinds import BLOCK, WARN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from commit_guard.core.change import Change, File, Hunk
-    from commit_guard.core.finding import Finding
-    from commit_guard.core.policy import Policy
 
 
 class Check:
@@ -57,4 +54,6 @@ class Check:
         return self.policy.level(self.name, rule, default) == WARN
 
 
+# A finding, and the check that made it.
+Found = tuple[Check, Finding]
 _STEPS = ("check_commit", "check_file", "check_hunk")

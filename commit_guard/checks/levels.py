@@ -6,16 +6,12 @@ check that the machine's file asks for runs a second time, under that file alone
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from commit_guard.checks.check import Check, Found
 from commit_guard.core.errors import GuardError
+from commit_guard.core.policy import Policy
 from commit_guard.core.policy.kinds import BLOCK
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from commit_guard.checks.check import Check
-    from commit_guard.checks.runner import Found
-    from commit_guard.core.policy import Policy
 
 
 def require_known_names(policy: Policy, checks: Sequence[Check]) -> None:

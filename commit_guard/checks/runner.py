@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from importlib import import_module
 
-from commit_guard.checks.check import Check
-from commit_guard.core.change import DELETED, Hunk
-from commit_guard.core.finding import ALLOW_COMMENT, KNOWN_SECRET, Outcome
+from commit_guard.checks.check import Check, Found
+from commit_guard.core.change import DELETED, Change, Hunk
+from commit_guard.core.finding import ALLOW_COMMENT, KNOWN_SECRET, Finding, Outcome
 from commit_guard.core.found_values import FoundValues
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from commit_guard.core.change import Change
-    from commit_guard.core.finding import Finding
-    from commit_guard.core.policy import Policy
-
-    Found = tuple[Check, Finding]
+from commit_guard.core.policy import Policy
 
 
 class Runner:
@@ -27,7 +18,7 @@ class Runner:
         self.whole_files = whole_files
         self.outcome = Outcome()
         self.outcome.help = policy.value("help")
-        classes = [import_module(f"commit_guard.checks.{name}").CHECK for name in modules]
+        classes = [_check_in(module) for module in modules]
         checks: list[Check] = [check_class(policy) for check_class in classes]
         if policy.value("levels"):
             from commit_guard.checks.levels import require_known_names
@@ -120,6 +111,11 @@ class Runner:
         if finding.allowed_by:
             return self.outcome.allowed
         return self.outcome.warnings if check.warns_of(finding.rule) else self.outcome.findings
+
+
+def _check_in(module: str) -> type[Check]:
+    check: type[Check] = __import__(f"{__package__}.{module}", fromlist=["CHECK"]).CHECK
+    return check
 
 
 def _that_define(step: str, checks: list[Check]) -> list[Check]:

@@ -2,23 +2,8 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
-    from typing import Protocol
-
-    class Base(Protocol):
-        """What the repository held before a change."""
-
-        def files_that_may_hold(
-            self, texts: set[bytes], copies: list[File]
-        ) -> Iterator[File | Hunk]:
-            """Its files that have one of the texts, or that `copies` were made from."""
-
-        @property
-        def paths(self) -> list[str]:
-            """The path of each of its files."""
-
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
 
 ADDED, MODIFIED, RENAMED, DELETED = "added", "modified", "renamed", "deleted"
 COMMIT_MESSAGE = "commit message"
@@ -31,8 +16,6 @@ class File:
     `has_new_content` is false for a deletion, a plain rename and a change of mode.
     `why_unread` is set if the content is stored elsewhere, and its hunks only point to it.
     """
-
-    __slots__ = ("path", "status", "previous", "has_new_content", "why_unread")
 
     def __init__(
         self,
@@ -66,8 +49,6 @@ class Hunk:
     `next_start` is the place in `text` where the file's next piece starts, and 0 in the last.
     """
 
-    __slots__ = ("path", "line", "text", "added", "new_spans", "replaced", "next_start")
-
     def __init__(
         self, path: str, line: int, text: bytes, added: list[range], replaced: bytes = b""
     ) -> None:
@@ -87,10 +68,19 @@ class Hunk:
 
     def adds(self, first: int, last: int) -> bool:
         """Whether any line from `first` to `last`, inclusive, is added."""
-        from bisect import bisect_right
-
         next_added = bisect_right(self.added, first, key=lambda lines: lines.stop)
         return next_added < len(self.added) and self.added[next_added].start <= last
+
+
+class Base:
+    """What the repository held before a change."""
+
+    def paths(self) -> list[str]:
+        raise NotImplementedError
+
+    def files_that_may_hold(self, texts: set[bytes], copies: list[File]) -> Iterator[File | Hunk]:
+        """Its files that have one of the texts, or that `copies` were made from."""
+        raise NotImplementedError
 
 
 class Change:
@@ -102,20 +92,6 @@ class Change:
     `names` are other names that it publishes, each by what reports call it, as "branch name".
     `by_agent` is true only if an agent is known to be making this commit now.
     """
-
-    __slots__ = (
-        "contents",
-        "message",
-        "message_name",
-        "is_message_known",
-        "author",
-        "committer",
-        "names",
-        "commit",
-        "is_merge",
-        "by_agent",
-        "base",
-    )
 
     def __init__(
         self,

@@ -3,40 +3,36 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
+from collections.abc import Container, Iterator, Sequence
 
-from commit_guard.core.change import ADDED, File
+from commit_guard.core import change
+from commit_guard.core.change import ADDED, File, Hunk
 from commit_guard.git.contents import StoredFile, contents_of
 from commit_guard.git.listing import ListedFile
 from commit_guard.git.revisions import describe_each
 from commit_guard.git.run import Git, GitError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container, Iterator, Sequence
-
-    from commit_guard.core.change import Hunk
-
 # Git searches for each text in turn, so with more than this it is faster to read every file.
 MOST_SEARCHED_TEXTS = 60
 
 
-class Base:
+class Base(change.Base):
     """The files of these commits or trees. Nothing is read until there is a finding to look for."""
 
     def __init__(self, git: Git, revisions: Sequence[str]) -> None:
         self.git = git
         self._revisions = revisions
+        self._paths: list[str] | None = None
 
     def revisions(self) -> Sequence[str]:
         return self._revisions
 
-    @cached_property
     def paths(self) -> list[str]:
-        return [path for revision in self.revisions() for path in tree_files(self.git, revision)]
+        if self._paths is None:
+            self._paths = [path for each in self.revisions() for path in tree_files(self.git, each)]
+        return self._paths
 
     def files_that_may_hold(self, texts: set[bytes], copies: list[File]) -> Iterator[File | Hunk]:
-        """Its files that have one of the texts, or that `copies` were made from."""
         paths = {file.previous.path for file in copies if file.previous}
         ids = {file.name for file in copies if isinstance(file, StoredFile)}
         return self.files_with(texts, paths, ids)

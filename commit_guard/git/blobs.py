@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
+
 from commit_guard.core.hunks import HUNK_BYTES
-from commit_guard.git.run import GitError
+from commit_guard.git.run import Git, GitError, Process
 from commit_guard.git.stream import Stream
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from commit_guard.git.run import Git, Process
 
 # These bound git's memory: it streams a large object, and maps only a part of a pack.
 READ_SETTINGS = (
@@ -75,9 +71,9 @@ class Blobs:
         """Any object, from a process of its own, so that no other reading is disturbed."""
         return self.git.start(*READ_SETTINGS, "cat-file", "blob", name).chunks()
 
-    def sizes(self, names: Sequence[str]) -> list[int]:
-        self._sizes.ask(names)
-        return [self._sizes.next_size() for _ in names]
+    def size(self, name: str) -> int:
+        self._sizes.ask([name])
+        return self._sizes.next_size()
 
 
 class _Batch:

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-from commit_guard.core.change import Change
+from collections.abc import Iterable, Iterator, Sequence
+
+from commit_guard.core.change import Base, Change, File, Hunk
 from commit_guard.core.errors import GuardError
 from commit_guard.git.contents import ContentReader, contents_of
 from commit_guard.git.listing import (
     RAW_OPTIONS,
     UNREADABLE_LISTING,
+    ListedFile,
     fields_of,
     listed_file,
     listed_files,
 )
 from commit_guard.git.revisions import as_lines
+from commit_guard.git.run import Git
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from commit_guard.core.change import Base, File, Hunk
-    from commit_guard.git.listing import ListedFile
-    from commit_guard.git.run import Git
-
-    # A Change that has no contents yet, and its files.
-    ListedCommit = tuple[Change, list[ListedFile]]
+# A Change that has no contents yet, and its files.
+ListedCommit = tuple[Change, list[ListedFile]]
 
 COMMIT_FORMAT = "%H %P%x00%an <%ae>%x00%cn <%ce>%x00%B"
 # A long history is read in rounds of so many commits and files, which bounds our memory.
@@ -34,10 +30,6 @@ def diff_between(git: Git, older: str, newer: str) -> Iterator[File | Hunk]:
     """What one commit or tree adds to another."""
     process = git.start("diff-tree", *RAW_OPTIONS, "--find-renames", older, newer, "--")
     yield from contents_of(git, listed_files(process.chunks()))
-
-
-def diff_contents(git: Git, revision: str, command: str, *arguments: str) -> Iterator[File | Hunk]:
-    return diff_between(git, *arguments[:2])
 
 
 def list_commits(git: Git, revisions: Sequence[str]) -> list[str]:

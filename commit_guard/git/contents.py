@@ -30,8 +30,6 @@ class StoredFile(File):
     Its size is that of the git object, since only that makes the repository grow.
     """
 
-    __slots__ = ("blobs", "name", "lfs_object")
-
     def __init__(
         self, blobs: Blobs, name: str, path: str, status: str, previous: File | None = None
     ) -> None:
@@ -41,7 +39,7 @@ class StoredFile(File):
         self.lfs_object: str | None = None
 
     def size(self) -> int:
-        return 0 if self.status == DELETED else self.blobs.sizes([self.name])[0]
+        return 0 if self.status == DELETED else self.blobs.size(self.name)
 
     def blocks(self) -> Iterator[bytes]:
         if self.status == DELETED:

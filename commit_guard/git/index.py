@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from commit_guard.core.change import File, Hunk
 from commit_guard.git.contents import contents_of
 from commit_guard.git.listing import RAW_OPTIONS, ListedFile, listed_files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from commit_guard.core.change import File, Hunk
-    from commit_guard.git.run import Git
+from commit_guard.git.run import Git
 
 LISTING = ("diff-index", "--cached", *RAW_OPTIONS, "--find-renames")
 

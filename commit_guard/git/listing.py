@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from commit_guard.core.errors import GuardError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 RAW_OPTIONS = ("--raw", "-z", "-r", "--no-abbrev")
 UNREADABLE_LISTING = "git printed a list of files that cannot be read"

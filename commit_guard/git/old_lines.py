@@ -6,16 +6,14 @@ has it. So a line that only moves is not added: it publishes nothing new.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from commit_guard.core.change import Hunk
 from commit_guard.core.hunks import hunks_without_added, pieces, whole_hunks
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    # A file of one piece, or the blocks of any file.
-    Content = bytes | Iterable[bytes]
-    Span = tuple[int, int]
+# A file of one piece, or the blocks of any file.
+Content = bytes | Iterable[bytes]
+Span = tuple[int, int]
 
 # Further lines of a large file's old versions are forgotten, and so count as added.
 MOST_OLD_LINES = 600_000
@@ -33,7 +31,7 @@ class OldLines:
 
     def __init__(self) -> None:
         self._text = b""  # the first version, unless it is large
-        self._hashes: set[int] = set()  # of the lines of all others
+        self._hashes: set[int] = set()  # of the lines of all others, and of its replaced lines
 
     def add(self, content: Content) -> None:
         if isinstance(content, bytes) and not self._text:
@@ -56,7 +54,8 @@ class OldLines:
         old_edits, new_edits = _edits(old, new)
         hunk.replaced = b"".join([old[start:end] for start, end in _whole_lines(old, old_edits)])
         replaced_lines = hunk.replaced.removesuffix(b"\n").split(b"\n")
-        _mark_added(hunk, _whole_lines(new, new_edits), set(replaced_lines), self._hashes)
+        self._hashes.update(map(hash, replaced_lines))
+        _mark_added(hunk, _whole_lines(new, new_edits), self._hashes)
         if len(hunk.replaced) > _LONG_LINE_BYTES * len(replaced_lines):
             # Most of so long a line may be as it was.
             hunk.new_spans = min(hunk.new_spans or [], new_edits, key=_total_size)
@@ -67,16 +66,13 @@ def _blocks(content: Content) -> Iterable[bytes]:
     return [content] if isinstance(content, bytes) else content
 
 
-def _mark_added(hunk: Hunk, stretches: list[Span], old: set[bytes], hashes: set[int]) -> None:
+def _mark_added(hunk: Hunk, stretches: list[Span], old_hashes: set[int]) -> None:
     """Each of `stretches` is whole lines, of which some may be added."""
     text, number, counted_to = hunk.text, hunk.line, 0
     hunk.new_spans = []
     for start, end in stretches:
         lines = text[start:end].removesuffix(b"\n").split(b"\n")
-        are_old: Iterable[bool] = map(old.__contains__, lines)
-        if hashes:
-            are_old = map(max, are_old, map(hashes.__contains__, map(hash, lines)))
-        flags = bytes(are_old) + _UNTOUCHED
+        flags = bytes(map(old_hashes.__contains__, map(hash, lines))) + _UNTOUCHED
         first = flags.find(0)
         if first < 0:
             continue

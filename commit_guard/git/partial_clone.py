@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from commit_guard.core.change import Change
+from commit_guard.core.change import Base, Change
 from commit_guard.core.errors import GuardError
 from commit_guard.git.changes import listed_commits, with_contents
 from commit_guard.git.revisions import describe_each
 from commit_guard.git.run import Git
-
-if TYPE_CHECKING:
-    from commit_guard.core.change import Base
 
 
 def is_partial(git: Git) -> bool:

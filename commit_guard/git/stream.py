@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from commit_guard.git.run import GitError
+from collections.abc import Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from commit_guard.git.run import GitError
 
 
 class Stream:

@@ -93,7 +93,7 @@ class Secrets(Check):
 
             # A new file in a folder that is named after a token publishes nothing new.
             shared = set(path.split("/"))
-            old_paths = [old for old in base.paths if not shared.isdisjoint(old.split("/"))]
+            old_paths = [old for old in base.paths() if not shared.isdisjoint(old.split("/"))]
             old = {each.identity for each in self._check_name("", "\n".join(old_paths), "")}
             for finding in findings:
                 if finding.identity in old:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 from commit_guard.checks.secrets.finders import tables
+from commit_guard.checks.secrets.prefilter import quick_search
 from commit_guard.core.change import Hunk
 
 LONGEST_HEADING = 1 << 15
@@ -53,7 +56,13 @@ def _heading_in(piece: Hunk) -> bytes:
 
 def _last_of(keywords: tuple[str, ...], lower: bytes, before: int) -> int:
     """The last place before `before` where one of the keywords starts, or else -1."""
-    return max(lower.rfind(word.encode(), 0, before + len(word) - 1) for word in keywords)
+    starts = [start for start, _ in _search_for(keywords)(lower) if start < before]
+    return max(starts, default=-1)
+
+
+@cache
+def _search_for(keywords: tuple[str, ...]) -> Callable[[bytes], list[tuple[int, int]]]:
+    return quick_search([word.encode() for word in keywords])
 
 
 def _line_end(text: bytes, place: int) -> int:

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.engine import GUESSING_RULES
+from collections.abc import Iterator
+
+from commit_guard.checks.secrets.engine import GUESSING_RULES, Engine, Scan
 from commit_guard.checks.secrets.text import Text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.checks.secrets.engine import Engine, Scan
-    from commit_guard.core.change import Change
+from commit_guard.core.change import Change
 
 TAG_MESSAGE = "message of tag "
 RENAME = "Give it another name."

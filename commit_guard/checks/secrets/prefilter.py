@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-
-    Search = Callable[[bytes], Iterable[tuple[int, int, int]]]
+Search = Callable[[bytes], Iterable[tuple[int, int, int]]]
 
 _SLICE = 1 << 18  # bounds the memory that a text made of keywords takes
 
@@ -35,8 +32,8 @@ class KeywordGroups:
                 places.setdefault(owners[index], []).append(start + place - 1)
         for starts in places.values():
             starts.sort()
-            for number in range(starts.count(-1) if starts[0] < 0 else 0):
-                starts[number] = 0
+            if starts[0] < 0:
+                starts[:] = [max(0, place) for place in starts]
         return places
 
 

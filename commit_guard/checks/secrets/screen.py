@@ -6,23 +6,18 @@ A screen never makes a finding. Whatever it does not clear is scanned whole, as 
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import itemgetter
 
-from commit_guard.checks.secrets.engine import FAR_KEYWORDS
+from commit_guard.checks.secrets.engine import FAR_KEYWORDS, Engine, Scan
 from commit_guard.checks.secrets.long_strings import runs
 from commit_guard.checks.secrets.prefilter import quick_search
 from commit_guard.checks.secrets.text import Text
+from commit_guard.core.change import Hunk
+from commit_guard.core.policy import Policy
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from commit_guard.checks.secrets.engine import Engine, Scan
-    from commit_guard.core.change import Hunk
-    from commit_guard.core.policy import Policy
-
-    Span = tuple[int, int]
+Span = tuple[int, int]
 
 BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 # How far from its value a keyword may stand, unless it is one of FAR_KEYWORDS.

@@ -1,1 +1,0 @@
-"""To be deleted once scripts/fuzz.py no longer names it."""
