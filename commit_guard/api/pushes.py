@@ -11,6 +11,7 @@ from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.rewriting import LOCAL_REFS, advise_fix, scope_reaching
 from commit_guard.checks import run_checks
 from commit_guard.core.change import Change
+from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import SECRET, Finding, Outcome
 from commit_guard.core.policy import Policy
 from commit_guard.git.revisions import commits_between, commits_to_push
@@ -35,13 +36,15 @@ class Destination:
     ) -> None:
         self.git = git
         self.held = held or {}
+        self._is_this_clone = remote == "."
         self.fetch_urls, push_urls = _remote_urls(git)
         urls = [url] if url else push_urls.get(remote, [remote])
         self._places = {self._place(each) for each in urls}
 
     def lacks(self, tips: Iterable[str]) -> list[str]:
         """The commits of `tips` that neither it nor a public remote is known to have."""
-        public, options = self._public_remotes(), []
+        public = self._public_remotes()
+        options = ["--remotes"] if self._is_this_clone else []
         for name, url in self.fetch_urls.items():
             if name in public:
                 options.append(f"--remotes={name}/*")
@@ -110,22 +113,26 @@ def outcome_of_push(
     """Check the `commits` that the destination lacks, the `tags`, and the `names` of its new refs.
 
     A commit that another remote has is not the pusher's to reword, so only its secrets count.
-    No baseline exempts a secret here.
-    `sources` are the local refs that are pushed, which the advice names.
+    No baseline exempts those. `sources` are the local refs that are pushed, for the advice.
     """
     git = destination.git
-    outcome = outcome_of_commits(git, commits, policy, is_local_work=True)
-    found = {finding.commit or "" for finding in outcome.reported()}
-    elsewhere = found.difference(commits_to_push(git, found))
+    elsewhere = set(commits).difference(commits_to_push(git, commits))
+    try:
+        # To send another remote's commits, git would fetch the files that a partial clone lacks.
+        outcome = outcome_of_commits(git, commits, policy, is_local_work=not elsewhere)
+    except GuardError as error:
+        way_out = _how_to_mark_public(destination, min(elsewhere), for_agent) if elsewhere else ""
+        raise GuardError(f"{error}{way_out}") from None
     for findings in (outcome.findings, outcome.warnings):
         findings[:] = [it for it in findings if it.kind == SECRET or it.commit not in elsewhere]
     outcome.add(run_checks(tag_changes(git, tags), policy))
-    _advise(destination, outcome.findings, elsewhere, sources, for_agent)
-    outcome.add(_outcome_of_names(names, policy))
+    if outcome.findings:
+        _advise(destination, outcome.findings, elsewhere, sources, for_agent)
+    outcome.add(outcome_of_names(names, policy))
     return outcome
 
 
-def _outcome_of_names(names: Iterable[str], policy: Policy) -> Outcome:
+def outcome_of_names(names: Iterable[str], policy: Policy) -> Outcome:
     change = Change(names={"name of a pushed branch or tag": "\n".join(names)})
     outcome = run_checks([change], policy)
     for finding in outcome.reported():
@@ -140,8 +147,6 @@ def _advise(
     sources: Sequence[str],
     for_agent: bool,
 ) -> None:
-    if not findings:
-        return
     git = destination.git
     names = _names_to_fix(git, findings, sources)
     shared = {finding.commit for finding in findings if finding.commit in elsewhere}
@@ -165,7 +170,10 @@ def _how_to_mark_public(destination: Destination, commit: str, for_agent: bool) 
     remotes = [name for name in destination.fetch_urls if f"refs/remotes/{name}/" in holders]
     if not remotes:
         return ""
-    cause = f"\nThis commit is on {remotes[0]}, but is not known to be where you are pushing it."
+    cause = (
+        f"\nCommit {commit[:12]} is on {remotes[0]}, but as of the last `git fetch` it is not"
+        " where you are pushing it."
+    )
     if for_agent:
         return f"{cause}\nIf {remotes[0]} is public already, ask the user to make this push."
     command = shlex.join(["git", "config", f"remote.{remotes[0]}.{PUBLIC_KEY}", "true"])

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from commit_guard.checks.check import Check
 from commit_guard.checks.messages import is_written_by_git, subject_of
+from commit_guard.core.change import Change
 from commit_guard.core.finding import MESSAGE, Finding
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.core.change import Change
 
 RULE = "missing-trailer"
 

@@ -12,8 +12,9 @@ from __future__ import annotations
 
 import os
 
+from commit_guard.agents.markers import run_by_agent
 from commit_guard.api import trust
-from commit_guard.api.staged import check_message, check_staged
+from commit_guard.api.staged import check_staged
 from commit_guard.checks import run_checks
 from commit_guard.cli import CLEAN
 from commit_guard.cli.output import finish_commit
@@ -46,20 +47,11 @@ def run(args: Namespace) -> int:
 
 def _check_message(path: str) -> int:
     """The framework is set to show this hook's output, so a pass prints no summary."""
-    from commit_guard.agents.markers import run_by_agent
+    from commit_guard.cli.check import check_message_file
     from commit_guard.gate.messages import rewrite_message_file
-    from commit_guard.git.changes import identities
-    from commit_guard.git.message import read_message
 
     rewrite_message_file(path, trust.on_disk("."))
-    author, committer = identities(Git().run("var", "-l"))
-    outcome = check_message(
-        read_message(path),
-        author=author,
-        committer=committer,
-        by_agent=run_by_agent(),
-        is_merge=path.endswith("MERGE_MSG"),
-    )
+    outcome = check_message_file(path, None)
     return finish_commit(outcome) if outcome.reported() else CLEAN
 
 
@@ -95,7 +87,6 @@ def _are_the_staged_files(files: list[str]) -> bool:
 
 
 def _check_push(start: str | None, tip: str, remote: str) -> Outcome:
-    from commit_guard.agents.markers import run_by_agent
     from commit_guard.api.pushes import Destination, outcome_of_push
 
     git, ref = Git(), os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "")

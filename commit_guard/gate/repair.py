@@ -13,10 +13,7 @@ from commit_guard.gate.installed import (
     local_script_path,
     read_file,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.git.repository import Repository
+from commit_guard.git.repository import Repository
 
 LEFTHOOK_MARK = b"call_lefthook run"
 

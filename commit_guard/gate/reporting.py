@@ -6,14 +6,11 @@ import sys
 
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api import trust
+from commit_guard.core.finding import Outcome
+from commit_guard.core.policy import Policy
 from commit_guard.gate import SKIP_VARIABLE
 from commit_guard.gate.installed import PUSH_EVENT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.finding import Outcome
-    from commit_guard.core.policy import Policy
-    from commit_guard.git.repository import Repository
+from commit_guard.git.repository import Repository
 
 
 def policy_for(repository: Repository, commits: list[str]) -> Policy:

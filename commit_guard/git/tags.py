@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from commit_guard.core.change import Change
 from commit_guard.git.base import stored_contents, tree_files
 from commit_guard.git.message import decode
 from commit_guard.git.revisions import as_lines
+from commit_guard.git.run import Git
 from commit_guard.git.stream import Stream
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from commit_guard.git.run import Git
 
 # Git appends the signature to the message. Only a well-formed one is left unchecked.
 SIGNATURE = (

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from gate_support import (
+    INSTALL,
     OLD_LEAK,
     SKIP,
     STAGE_LEAK,
@@ -51,6 +52,7 @@ def test_a_forced_push_over_a_commit_that_was_never_fetched(gated):
         f"{commit('a')} && git push -q",
         "git push -q origin HEAD:new && git push -q origin :new",
         'git push -q "file://$PWD/../remote.git/" HEAD:new',
+        "git push -q . HEAD:local",
         "git tag blob HEAD:README.md && git push -q origin blob",
     ],
 )
@@ -155,3 +157,14 @@ def test_a_skipped_commit_and_push_are_logged(gated):
     log = gated.must("commit-guard log")
     assert log.count("COMMIT_GUARD_SKIP") == 2
     assert f"push of {commit_id} to refs/heads/other" in log
+
+
+def test_a_partial_clone_sends_no_file_unread(gated):
+    gated.must(f"{PRIVATE_LEAK} && git rm -q deploy.env && git commit -qm Remove && git push -q")
+    gated.must("git -C ../remote.git config uploadpack.allowFilter true")
+    gated.must('git clone -q --filter=blob:none "file://$PWD/../remote.git" ../partial')
+    gated.cwd = gated.root / "partial"
+    done = gated.run(f"{INSTALL} && {ADD_PUBLIC} && git push public")
+    assert "this partial clone lacks files" in done.stderr
+    assert "commitGuardPublic" in done.stderr
+    assert gated.must("git ls-remote public") == ""

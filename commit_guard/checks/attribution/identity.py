@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from commit_guard.checks.attribution import names
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 SEPARATORS = str.maketrans(dict.fromkeys("-_/\\:+,@[]*`\"'!", " "))
 KNOWN_WORDS = names.TOOLS | names.NAMESAKES | names.PRODUCT_WORDS | names.FILLER_WORDS

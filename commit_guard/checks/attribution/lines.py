@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from commit_guard.checks.attribution import names
 from commit_guard.checks.attribution.identity import (
@@ -12,10 +13,6 @@ from commit_guard.checks.attribution.identity import (
     names_any_product,
     words_of,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 # Trailer keys, with only their letters kept.
 TRAILERS = {

@@ -13,14 +13,16 @@ from commit_guard.gate.installed import (
     BLOCK_START,
     CHECKED,
     COMMIT_EVENT,
+    CONFIG_HOOKS,
     CONFIG_NAMES,
+    GATE,
     Installed,
     Script,
+    has,
     hook_slot,
     is_skipped,
     second_line_starts,
 )
-from commit_guard.gate.versions import CONFIG_HOOKS, GATE, has
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.install.gate.folders import git_in, why_hooks_are_off, work_trees

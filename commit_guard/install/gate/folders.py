@@ -1,4 +1,4 @@
-"""Which folders get hook files, and what each kind of folder needs besides.
+"""Writing and removing the gate's script, and the hook files of each kind of folder.
 
 `core.hooksPath` can put hooks in the work tree, or in a folder that many repositories share.
 """
@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 import os
+import time
 from pathlib import Path
 
-from commit_guard.core.edits import Plan, write
+from commit_guard.core.edits import Plan, remove_if_empty, write
 from commit_guard.core.errors import GuardError
 from commit_guard.gate.hook_files import add_to_hook, remove_from_hooks
 from commit_guard.gate.installed import (
@@ -29,7 +30,30 @@ from commit_guard.install.gate.forwarding import add_forwarding, needs_forwardin
 USERS_FILE = ".commit-guard-users"
 # Before each line with which 0.2 hid its hooks in a work tree.
 EXCLUDE_MARK = b"# commit-guard\n"
+# Beside the script of a clone that is yet to add itself to the list. It holds the list's path.
+UNLISTED_FILE = "unlisted"
 LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+
+
+def add_script(plan: Plan, path: Path, text: str) -> None:
+    content = os.fsencode(text)
+    # The script's time marks where existing history ends, so an upgrade keeps it.
+    since = path.stat().st_mtime if path.exists() else None
+    from_future = since is not None and since > time.time()
+    if content != read_file(str(path)) or from_future:
+        plan.add(f"{'renew' if since else 'add'} {path}", lambda: write(path, content))
+        if since and not from_future:
+            plan.steps.append(lambda: os.utime(path, (since, since)))
+
+
+def remove_script(plan: Plan, path: Path) -> None:
+    if path.exists():
+        plan.add(
+            f"remove {path}",
+            path.unlink,
+            lambda: path.with_name(UNLISTED_FILE).unlink(missing_ok=True),
+            lambda: remove_if_empty(path.parent),
+        )
 
 
 def git_in(folder: str, git: Git) -> Git:

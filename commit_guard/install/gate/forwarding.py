@@ -14,7 +14,7 @@ from pathlib import Path
 
 from commit_guard.core.edits import Plan, remove_if_empty, write
 from commit_guard.gate import scripts
-from commit_guard.gate.hook_files import add_to_hook, remove_from_hooks
+from commit_guard.gate.hook_files import add_to_hook
 from commit_guard.gate.installed import (
     FORWARDING_FOLDER,
     HOOK_NAMES,
@@ -80,15 +80,8 @@ def remove_forwarding(plan: Plan, repository: Repository) -> None:
         plan.add(f"remove the gate's hooks from {folder}", *(path.unlink for path in ours))
     # What a hook manager installed there is the user's.
     if len(ours) < len(list(folder.iterdir())):
-        plan.steps.append(partial(_take_gate_out_of, folder))
         plan.add(f"note: git no longer runs the other hooks in {folder}. Install them again")
     plan.steps.append(partial(remove_if_empty, folder))
-
-
-def _take_gate_out_of(folder: Path) -> None:
-    plan = Plan("")
-    remove_from_hooks(plan, folder)
-    plan.carry_out()
 
 
 def _is_included(repository: Repository) -> bool:

@@ -11,13 +11,15 @@ from commit_guard.core.edits import Plan, remove_if_empty
 from commit_guard.core.errors import GuardError
 from commit_guard.gate import scripts
 from commit_guard.gate.installed import (
+    CONFIG_HOOKS,
     CONFIG_NAMES,
+    GATE,
     ConfigHooks,
     Script,
     global_script_path,
+    has,
     local_script_path,
 )
-from commit_guard.gate.versions import CONFIG_HOOKS, GATE, has
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.install.agents.machine import require_importable
@@ -27,9 +29,10 @@ from commit_guard.install.gate.diagnosis import diagnose, holes
 from commit_guard.install.gate.folders import (
     add_files_for_older_git,
     add_hook_files,
+    add_script,
     remove_hook_files,
+    remove_script,
 )
-from commit_guard.install.gate.script_file import add_script, remove_script
 
 __all__ = ["diagnose", "install", "uninstall"]
 

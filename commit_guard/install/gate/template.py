@@ -17,8 +17,13 @@ from commit_guard.gate.hook_files import add_to_hook, remove_from_hooks
 from commit_guard.gate.installed import INSTALLED_EVENTS, global_script_path, read_file, script_in
 from commit_guard.git.run import Git
 from commit_guard.install.gate.clones import list_path
-from commit_guard.install.gate.folders import add_to_shared_folder, remove_from_folder
-from commit_guard.install.gate.script_file import UNLISTED_FILE, add_script, remove_script
+from commit_guard.install.gate.folders import (
+    UNLISTED_FILE,
+    add_script,
+    add_to_shared_folder,
+    remove_from_folder,
+    remove_script,
+)
 
 KEY = "init.templateDir"
 # What `git init` makes itself. All else in a new git folder came from the template.
