@@ -65,7 +65,7 @@ def _check(event: str, script: str, *details: str) -> int:
 
 
 def _install_again(script: str) -> None:
-    """The script of 0.2 asks for this when its hooks have gone missing from a work tree."""
+    """The script asks for this when a new work tree lacks the gate's hooks."""
     from commit_guard.install.gate.setup import install
 
     install(".", agents_only=Script(script).agents_only, everywhere=False, dry_run=False)

@@ -245,15 +245,20 @@ pre-push)
 	check "$updates" "$@"
 	;;
 prepare-commit-msg | commit-msg)
-	# A rebase's picks keep their messages. Only an editor can change one after the first hook.
-	[ -z "$skip" ] && { [ -n "$GIT_AUTHOR_DATE" ] || ! [ -d "$rebase" ]; } || exit 0
-	[ "$guard_event:$GIT_EDITOR" != commit-msg:: ] || exit 0
+	# After the first of these hooks, only an editor changes the message.
+	[ -z "$skip" ] && [ "$guard_event:$GIT_EDITOR" != commit-msg:: ] || exit 0
 	may_rewrite_credit || commits_go_unchecked || exit 0
 	leave_to_hook_file
 	run_program "$guard_event" "$guard_script" "$1"
 	exit 0
 	;;
-*) exit 0 ;;
+*)
+	# After post-checkout. A new work tree of a clone that was moved finds no forwarding hooks.
+	case $1 in *[!0]*) exit 0 ;; esac
+	holds_the_gate "$(git rev-parse --git-path hooks/reference-transaction)" ||
+		run_program post-checkout "$guard_script"
+	exit 0
+	;;
 esac
 
 updates=$(list_updates) && [ -n "$updates" ] || exit 0

@@ -22,7 +22,7 @@ COMMIT_EVENT, PUSH_EVENT = EVENTS = ("reference-transaction", "pre-push")
 # These two only rewrite a message. The first runs before the editor, and with --no-verify too.
 MESSAGE_EVENT, EDITED_EVENT = MESSAGE_EVENTS = ("prepare-commit-msg", "commit-msg")
 INSTALLED_EVENTS = (*EVENTS, MESSAGE_EVENT)
-# Only the hooks that 0.2 put in a work tree have this one.
+# This one checks nothing. It installs the gate again for a new work tree that lacks it.
 CHECKOUT_EVENT = "post-checkout"
 HOOK_NAMES = (*EVENTS, *MESSAGE_EVENTS, CHECKOUT_EVENT)
 CHECKED = {COMMIT_EVENT: "commits", PUSH_EVENT: "pushes"}

@@ -13,10 +13,11 @@ from commit_guard.gate.installed import (
     ASIDE_SUFFIX,
     BLOCK_END,
     COMMIT_EVENT,
-    EVENTS,
     FORWARDING_FOLDER,
     GLOBAL_START,
-    MESSAGE_EVENTS,
+    HOOK_NAMES,
+    MESSAGE_EVENT,
+    PUSH_EVENT,
 )
 
 # 127 is what sh reports for a missing program, and the script treats both alike.
@@ -25,41 +26,40 @@ except ImportError: raise SystemExit(127)
 main()"""
 
 # Hooks name no path of this machine: they work in a moved repository, and are safe to share.
-FIND_COMMON = (
-    'guard_common=${GIT_DIR:-.git}; [ ! -f "$guard_common/commondir" ] ||'
-    ' guard_common=$guard_common/../..; [ -f "$guard_common/config" ] ||'
-    " guard_common=$(git rev-parse --git-common-dir 2>/dev/null) || :"
-)
-FIND_LOCAL_SCRIPT = "guard_script=$guard_common/commit-guard/gate.sh"
-RUN_SCRIPT = '[ ! -f "$guard_script" ] || . "$guard_script"'
+RUN_SCRIPT = """\
+(
+		guard_event={event} guard_config={is_config}
+		guard_common=${{GIT_DIR:-.git}}
+		[ ! -f "$guard_common/commondir" ] || guard_common=$guard_common/../..
+		[ -f "$guard_common/config" ] ||
+			guard_common=$(git rev-parse --git-common-dir 2>/dev/null) || :
+		guard_script={script}
+		[ ! -f "$guard_script" ] || . "$guard_script"
+	)"""
+LOCAL_SCRIPT = "$guard_common/commit-guard/gate.sh"
 IS_PREPARED = '[ "$1" = prepared ]'
-READ_THE_REST = """guard_refs=$(printf '%s\\n' "$guard_refs" "$guard_more" && cat)"""
+# A rebase's picks keep their messages. `git commit` sets this variable, in a rebase too.
+IS_PICK = '[ -z "${GIT_AUTHOR_DATE-}" ] && [ -d "${GIT_DIR:-.git}/rebase-merge" ]'
 # A fetch's calls, and those about names such as ORIG_HEAD, cost no further process.
 MAY_ADD_COMMITS = (
     "case $guard_refs in *' refs/remotes/'*) false ;; *refs/* | *' HEAD'* | */HEAD*) ;;"
     " *) false ;; esac"
 )
-
 HEADING = "# >>> commit-guard: does nothing unless `commit-guard install git` was run in this clone"
 CHECK = """\
 if {when}IFS= read -r guard_refs; then
 	if IFS= read -r guard_more; then
-		{read_the_rest}
+		guard_refs=$(printf '%s\\n' "$guard_refs" "$guard_more" && cat)
 	fi
-	{unless}(
-		{run_script}
-	) <<GUARD || exit 1
+	{unless}{run_script} <<GUARD || exit 1
 $guard_refs
 GUARD
-{lfs}	exec <<GUARD # the rest of this hook gets the same input
-$guard_refs
-GUARD
-fi
+{afterwards}fi
 """
-NEVER_FAILS = """\
-(
-		{run_script}
-) </dev/null || :
+SAME_INPUT = """\
+	exec <<GUARD # the rest of this hook gets the same input
+$guard_refs
+GUARD
 """
 LFS = """\
 	# Git LFS cannot add its own hook while this file is here.
@@ -134,23 +134,27 @@ def install_options(*, agents_only: bool, everywhere: bool) -> str:
 
 def block(event: str, *, alone: bool = False, previous: str | None = None) -> bytes:
     """The lines for a hook file: one that is ours `alone`, or that replaces `previous`."""
-    steps = [f"guard_event={event} guard_config=", *FIND_COMMON.split("; ")]
-    run_script = "\n\t\t".join([*steps, FIND_LOCAL_SCRIPT, RUN_SCRIPT])
-    check = partial(CHECK.format, read_the_rest=READ_THE_REST, run_script=run_script)
-    if event not in EVENTS:
-        text = NEVER_FAILS.format(run_script=run_script)
-    elif event == COMMIT_EVENT:
-        text = check(when=f"{IS_PREPARED} && ", unless=f"! {MAY_ADD_COMMITS} || ", lfs="")
-    else:
-        text = check(when="", unless="", lfs=LFS if alone else "")
+    run_script = RUN_SCRIPT.format(event=event, is_config="", script=LOCAL_SCRIPT)
+    lfs = LFS if alone and event == PUSH_EVENT else ""
+    text = _hook_text(event, run_script, lfs + SAME_INPUT)
     if previous:
         text += PREVIOUS.format(suffix=ASIDE_SUFFIX, name=previous)
     return f"{HEADING}\n{text}{BLOCK_END}\n".encode()
 
 
+def _hook_text(event: str, run_script: str, afterwards: str = "") -> str:
+    check = partial(CHECK.format, run_script=run_script, afterwards=afterwards)
+    if event == COMMIT_EVENT:
+        return check(when=f"{IS_PREPARED} && ", unless=f"! {MAY_ADD_COMMITS} || ")
+    if event == PUSH_EVENT:
+        return check(when="", unless="")
+    unless = f"{IS_PICK} || " if event == MESSAGE_EVENT else ""
+    return f"{unless}{run_script} </dev/null || :\n"
+
+
 def forwarder(name: str) -> bytes:
     """A whole hook file that runs the gate, if this hook is one of its own, then the project's."""
-    gate = block(name, alone=True) if name in (*EVENTS, *MESSAGE_EVENTS) else b""
+    gate = block(name, alone=True) if name in HOOK_NAMES else b""
     forward = FORWARD.format(
         mark=FORWARDER_MARK,
         note=FOLDER_NOTE,
@@ -163,18 +167,11 @@ def forwarder(name: str) -> bytes:
 
 
 def config_command(event: str, global_script: str | None = None) -> str:
-    """The same as a hook file's lines, on one line."""
-    steps = [f"{GLOBAL_START}{shlex.quote(global_script)}"] if global_script else []
-    run_script = RUN_SCRIPT
-    if event == COMMIT_EVENT:
-        steps += [
-            f"{IS_PREPARED} && IFS= read -r guard_refs || exit 0",
-            f"if IFS= read -r guard_more; then {READ_THE_REST}; fi",
-            f"{MAY_ADD_COMMITS} || exit 0",
-        ]
-        # The script may stop reading early, and printf would then complain.
-        run_script = f"""printf '%s\\n' "$guard_refs" 2>/dev/null | {{ {RUN_SCRIPT}; }} || exit 1"""
-    steps += [f"guard_event={event} guard_config=1", FIND_COMMON]
-    if not global_script:
-        steps.append(FIND_LOCAL_SCRIPT)
-    return "; ".join([*steps, run_script, ":"])  # git appends the hook's arguments
+    """The same as a hook file's lines, for git's config."""
+    opening, script = "", LOCAL_SCRIPT
+    if global_script:
+        opening, script = f"{GLOBAL_START}{shlex.quote(global_script)}\n", "$guard_script"
+    if event == COMMIT_EVENT:  # most calls end here, before sh has parsed the rest
+        opening += f"{IS_PREPARED} || exit 0\n"
+    run_script = RUN_SCRIPT.format(event=event, is_config="1", script=script)
+    return f"{opening}{_hook_text(event, run_script)}:"  # git appends the hook's arguments

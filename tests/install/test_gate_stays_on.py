@@ -88,6 +88,8 @@ def test_a_moved_clone_keeps_the_gate_and_the_projects_hooks(old_git, repo):
     repo.cwd = repo.cwd.rename(repo.root / "moved")
     assert_refused(repo, COMMIT_LEAK)
     assert repo.run("git commit -qm x", COMMIT_GUARD_SKIP="1", HOOK_STATUS="1").returncode
+    repo.must("git worktree add -q ../later")
+    assert_refused(repo, COMMIT_LEAK, cwd=repo.root / "later")
 
 
 def test_a_committed_copy_of_the_gates_lines_checks_nothing_twice(old_git, gated):
