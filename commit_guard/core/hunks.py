@@ -14,7 +14,7 @@ OVERLAP_BYTES = 1 << 14
 _BREAKS = (b"\n", b"),", b";", b",", b" ")
 
 
-def pieces(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
+def pieces(blocks: Iterable[bytes], most: int = HUNK_BYTES) -> Iterator[tuple[bytes, int]]:
     """Overlapping pieces of a text, each with the place in it where the next starts, or else 0.
 
     The cuts depend on the text alone, so a commit and a scan judge the same pieces.
@@ -24,9 +24,9 @@ def pieces(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
     for block in blocks:
         held.append(block)
         size += len(block)
-        while size > HUNK_BYTES:
+        while size > most:
             text = b"".join(held)
-            end = _break_before(text, HUNK_BYTES)
+            end = _break_before(text, most)
             next_start = _break_before(text, end - OVERLAP_BYTES)
             yield text[:end], next_start
             held, size = [text[next_start:]], size - next_start
@@ -43,9 +43,11 @@ def _break_before(text: bytes, position: int) -> int:
     return position
 
 
-def hunks_without_added(path: str, blocks: Iterable[bytes]) -> Iterator[Hunk]:
+def hunks_without_added(
+    path: str, blocks: Iterable[bytes], most: int = HUNK_BYTES
+) -> Iterator[Hunk]:
     line = 1
-    for text, next_start in pieces(blocks):
+    for text, next_start in pieces(blocks, most):
         hunk = Hunk(path, line, text, [])
         hunk.next_start = next_start
         yield hunk
@@ -57,9 +59,9 @@ def _count_line_breaks(text: bytes) -> int:
     return len(text) - len(text.replace(b"\n", b""))
 
 
-def whole_hunks(path: str, blocks: Iterable[bytes]) -> Iterator[Hunk]:
-    """A whole file, as if every line were added."""
-    for hunk in hunks_without_added(path, blocks):
+def whole_hunks(path: str, blocks: Iterable[bytes], most: int = HUNK_BYTES) -> Iterator[Hunk]:
+    """A whole file, as if every line were added, in pieces of at most `most` bytes."""
+    for hunk in hunks_without_added(path, blocks, most):
         count = _count_line_breaks(hunk.text) + (not hunk.text.endswith(b"\n"))
         hunk.added = [range(hunk.line, hunk.line + count)]
         yield hunk
@@ -70,9 +72,9 @@ def whole_contents(file: File) -> Iterator[File | Hunk]:
     yield from whole_hunks(file.path, file.blocks())
 
 
-def contents_of_file(location: str, path: str, status: str = ADDED) -> Iterator[File | Hunk]:
+def contents_of_file(location: str, path: str) -> Iterator[File | Hunk]:
     """The file on disk at `location`, which reports call `path`."""
-    return whole_contents(FileOnDisk(location, path, status))
+    return whole_contents(FileOnDisk(location, path, ADDED))
 
 
 def contents_of_bytes(path: str, data: bytes, status: str = ADDED) -> Iterator[File | Hunk]:

@@ -4,7 +4,7 @@ import base64
 import random
 
 import pytest
-from detector_support import DEFAULT_POLICY, build, cases, outcome_of, pem
+from detector_support import DEFAULT_POLICY, build, cases, findings_in, outcome_of, pem
 from support import LEAK, TOKEN, random_text
 
 import commit_guard as guard
@@ -26,10 +26,13 @@ TABLES = {
 
 
 def edited(path, old, new):
-    old, new = (text if len(text) <= hunks.HUNK_BYTES else [text] for text in (old, new))
     old_lines = OldLines()
     old_lines.add(old)
     return list(old_lines.hunks_of(path, new))
+
+
+def in_pieces(path, text, most):
+    return list(hunks.whole_hunks(path, [text], most))
 
 
 def verdict(findings):
@@ -75,30 +78,30 @@ def test_a_row_is_found_far_below_its_heading(encoding):
 
 @pytest.mark.parametrize("path", sorted(set(TABLES) - {"app.yaml"}))
 def test_a_heading_holds_in_every_piece_of_a_large_file(path, monkeypatch):
-    monkeypatch.setattr(hunks, "HUNK_BYTES", 3000)
     monkeypatch.setattr(hunks, "OVERLAP_BYTES", 200)
     rows = random.Random(path).sample(range(1500), 12)
-    old, new = table(path, 1500, rows[:6]), table(path, 1500, rows)
-    pieces = list(hunks.whole_hunks(path, [new]))
-    scanned, before = outcome_of(*pieces), outcome_of(*hunks.whole_hunks(path, [old]))
+    text = table(path, 1500, rows)
+    pieces = in_pieces(path, text, 3000)
     assert len(pieces) > 3
-    assert len(scanned.findings) == 12
-    for finding in scanned.findings:
-        assert any(
-            random_text(20, seed=n).encode() in new.split(b"\n")[finding.line - 1] for n in rows
-        )
-    committed = verdict(outcome_of(*edited(path, old, new)).findings)
-    assert verdict(scanned.findings) - verdict(before.findings) <= committed
-    assert committed <= verdict(scanned.findings)
+    assert verdict(outcome_of(*pieces).findings) == verdict(findings_in(text, path))
+    assert len(findings_in(text, path)) == 12
+
+
+def test_a_row_added_to_a_later_piece_of_a_large_file_is_found():
+    rows = hunks.HUNK_BYTES // 1000 + 50
+    old = b"name,password,notes\n" + b"".join(b"u%d,,%0999d\n" % (n, 0) for n in range(rows))
+    new = old + f"ops,{random_text(20)},\n".encode()
+    committed = outcome_of(*edited("users.csv", [old], [new]))
+    assert [finding.line for finding in committed.findings] == [rows + 2]
+    assert committed.lines == 1
 
 
 def test_a_table_may_start_anywhere_near_the_end_of_a_piece(monkeypatch):
-    monkeypatch.setattr(hunks, "HUNK_BYTES", 600)
     monkeypatch.setattr(hunks, "OVERLAP_BYTES", 100)
     for path in ("hosts.md", "seed.sql"):
         for blank_lines in range(420, 620, 3):
             text = b"\n" * blank_lines + table(path, 60, [59])
-            (finding,) = outcome_of(*hunks.whole_hunks(path, [text])).findings
+            (finding,) = outcome_of(*in_pieces(path, text, 600)).findings
             assert finding.line == text.count(b"\n")
 
 

@@ -28,6 +28,7 @@ MOST_MEMBERS = 100_000
 MOST_EXPANDED = 512 * MB
 # Real archives seldom expand further than this. One that does is read for only so much longer.
 USUAL_RATIO, SECONDS_PAST_RATIO = 50, 1
+SMALL_PIECE = 1 << 17
 LARGEST_ZIP = 256 * MB  # its index is at its end, so it is held in memory
 LARGEST_TAR_HEADER = 1 << 16
 
@@ -114,9 +115,13 @@ class Archive:
             self.unread.append((name, str(fault)))
 
     def _as_text(self, name: str, path: str, blocks: Iterator[bytes]) -> Iterator[tuple[str, Hunk]]:
-        for hunk in whole_hunks(path, self._until_fault(name, blocks)):
+        # The time is looked at between pieces, and a small archive must end soon.
+        most = SMALL_PIECE if self._stored < MB else HUNK_BYTES
+        for hunk in whole_hunks(path, self._until_fault(name, blocks), most):
             if hunk.text.strip(b"\0"):
                 yield name, hunk
+            if hunk.next_start:
+                self._require_time()
 
     def _until_fault(self, name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
         """What comes before the damage is still checked."""
@@ -139,7 +144,7 @@ class Archive:
             yield block
 
     def _require_time(self) -> None:
-        """The time of the checks counts too, and crafted text can make that a second per MB."""
+        """The time of the checks counts too, and crafted text can make that seconds per MB."""
         if self._expanded <= USUAL_RATIO * self._stored:
             self._deadline = None
         elif self._deadline is None:
