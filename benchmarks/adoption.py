@@ -1,11 +1,14 @@
 """Adopt the guard in copies of real repositories, and work in each for a day.
 
-    python benchmarks/adoption.py REPOSITORY...
+    python benchmarks/adoption.py [--growth] REPOSITORY...
 
 After `init` alone, the audit must be clean and no step may be refused. The day moves, splits and
 copies the files that hold old findings, under the gate, a pre-receive hook and `ci`.
+
+With --growth, it measures `init`, `ci` and `pre-receive` on an input and on one ten times as large.
 """
 
+import argparse
 import json
 import os
 import resource
@@ -49,6 +52,62 @@ DAY = {
     "replay old history": """git checkout -qb replay $MAIN~5
         git rebase -q --force-rebase --rebase-merges -X theirs HEAD~10""",
 }
+# For each job: its usual size $N, the script that sets it up, and the command that is measured.
+# They start in a bare copy of the repository, and $LINE lists HEAD's first parents, newest first.
+UPDATE_EACH = "head -n $((N + 1)) $LINE | tail -n +2 | paste - $LINE | head -n $N | nl -w1"
+GROWTH = {
+    "init, commits of history": (
+        80,
+        "git update-ref HEAD $(tail -n $N $LINE | head -1); git clone -q --single-branch . work",
+        "cd work; commit-guard init",
+    ),
+    "ci, commits of a branch": (
+        20,
+        "git clone -q --single-branch . work; git -C work remote remove origin",
+        "cd work; commit-guard ci --base HEAD~$N",
+    ),
+    "pre-receive, commits of a branch": (
+        20,
+        "echo $(git rev-parse HEAD~$N HEAD) $(git symbolic-ref HEAD) > input;"
+        " git update-ref HEAD HEAD~$N",
+        "commit-guard pre-receive < input",
+    ),
+    "pre-receive, branches that move": (
+        30,
+        f"{UPDATE_EACH} | awk '{{print $2, $3, \"refs/heads/b\" $1}}' > input;"
+        " awk '{print \"create\", $3, $1}' input | git update-ref --stdin;"
+        " git update-ref HEAD HEAD~$N",
+        "commit-guard pre-receive < input",
+    ),
+    "pre-receive, new branches": (
+        30,
+        f'{UPDATE_EACH} | awk \'{{print "0", $3, "refs/heads/b" $1}}\' > input',
+        "commit-guard pre-receive < input",
+    ),
+}
+BARE_COPY = """
+git clone -q --bare --shared --single-branch --no-tags "$SOURCE" .
+git rev-list --first-parent HEAD > $LINE
+"""
+
+
+def measure_growth(source: str, root: Path) -> bool:
+    for number, (name, (usual, setup, command)) in enumerate(GROWTH.items()):
+        figures = []
+        for size in (usual, 10 * usual):
+            (folder := root / f"{number}-{size}").mkdir()
+            env = {"PATH": os.environ["PATH"], "HOME": str(root), "SOURCE": source}
+            options = {"cwd": folder, "env": env | {"N": str(size), "LINE": str(root / "line")}}
+            subprocess.run(["bash", "-ec", BARE_COPY + setup], check=True, **options)
+            child = subprocess.Popen(["bash", "-c", f"{command} > /dev/null 2>&1"], **options)
+            _, status, usage = os.wait4(child.pid, 0)
+            if os.waitstatus_to_exitcode(status) > 1:
+                print(f"FAILED: {name}")
+                return False
+            seconds = usage.ru_utime + usage.ru_stime
+            figures.append(f"{size}: {seconds:.2f} CPU s, {usage.ru_maxrss // 1024} MB")
+        print(name, *figures, sep="  |  ", flush=True)
+    return True
 
 
 def try_repository(source: str, root: Path) -> bool:
@@ -99,11 +158,16 @@ def cpu_seconds() -> float:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--growth", action="store_true")
+    parser.add_argument("repositories", nargs="+")
+    arguments = parser.parse_args()
+    job = measure_growth if arguments.growth else try_repository
     results = []
-    for source in sys.argv[1:]:
+    for source in arguments.repositories:
         with tempfile.TemporaryDirectory() as root:
-            results.append(try_repository(os.path.abspath(source), Path(root)))
-    return 0 if results and all(results) else 1
+            results.append(job(os.path.abspath(source), Path(root)))
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from copy import copy
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,7 @@ from commit_guard.ci.scope import Scope
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import ALLOW_COMMENT, Finding, Outcome
 from commit_guard.core.paths import is_within
-from commit_guard.core.policy import ALLOW_FOLDER, Policy, load_policy, on_disk
-from commit_guard.core.policy.layers import apply_file
+from commit_guard.core.policy import ALLOW_FOLDER, Policy, apply_file, load_policy, on_disk
 from commit_guard.git.repository import Revision
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.run import Git
@@ -58,20 +58,11 @@ class BasePolicy:
         for name in sorted(self._new_entries):
             reason = read_entry(branch, name).reason or "none is given"
             remedy = f"This branch allows the value {name}. Its reason: {reason}"
-            uses = [finding for finding in outcome.allowed if finding.fingerprint == name]
-            listed += [
-                Finding(
-                    ALLOW_COMMENT,
-                    "allow-entry",
-                    path=use.path,
-                    part=use.part,
-                    line=use.line,
-                    excerpt=use.excerpt,
-                    remedy=remedy,
-                    commit=use.commit,
-                )
-                for use in uses or [Finding(ALLOW_COMMENT, "", path=f"{ALLOW_FOLDER}/{name}")]
-            ]
+            uses = [copy(finding) for finding in outcome.allowed if finding.fingerprint == name]
+            for entry in uses or [Finding(ALLOW_COMMENT, "", path=f"{ALLOW_FOLDER}/{name}")]:
+                entry.kind, entry.rule, entry.remedy = ALLOW_COMMENT, "allow-entry", remedy
+                entry.fingerprint = entry.identity = entry.allowed_by = None
+                listed.append(entry)
         return listed
 
     def notes(self) -> list[str]:
@@ -106,8 +97,8 @@ class BasePolicy:
         if not self._tracked_config:
             return load_policy(files, self._config, required)
         policy = load_policy(files, None, required)
-        if files and (content := files.read(self._tracked_config)) is not None:
-            apply_file(policy, files, self._tracked_config, content)
+        if files:
+            apply_file(policy, files, self._tracked_config)
         return policy
 
     def _path_if_tracked(self, config: str | None, top: str | None) -> str | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from typing import cast
 
 from commit_guard.api.commits import shallow_commits
 from commit_guard.core.errors import GuardError
@@ -13,7 +12,7 @@ from commit_guard.core.paths import is_within, work_tree_around
 from commit_guard.git.changes import list_commits
 from commit_guard.git.repository import Repository
 from commit_guard.git.revisions import describe_each
-from commit_guard.git.run import SETTINGS, Git
+from commit_guard.git.run import Git, GitError
 
 FULL_CLONE = (
     "Clone the whole history: set `fetch-depth: 0` for actions/checkout or `GIT_DEPTH: 0` on "
@@ -29,22 +28,16 @@ class Clone:
     """The repository in the current folder. It fetches what it lacks, from its own remotes only."""
 
     def __init__(self) -> None:
-        location = _checkout_of_job()
-        self.git = Git(env=os.environ | location, online=True)
-        # First, because GitPython cannot even be imported where there is no git.
+        self.git = Git(env=os.environ | _checkout_of_job(), online=True)
         self.repository = Repository(self.git)
-        from git.cmd import Git as CommandWrapper
-
-        self.commands = CommandWrapper()
-        self.commands.update_environment(**SETTINGS, **location)
-        self.remotes = (self._ask("remote") or "").split()
+        self.remotes = self.git.text("remote").split()
         self.remote = "origin" if "origin" in self.remotes else next(iter(self.remotes), None)
         self.fetch_error = "" if self.remote else "The clone has no remote to fetch from."
 
     def commit(self, name: str) -> str | None:
         """The commit that an id, or any revision that is already here, stands for."""
         found = self._resolve(name)
-        if not found and COMMIT_ID.fullmatch(name) and self._fetch(name, *self._first_depth()):
+        if not found and COMMIT_ID.fullmatch(name) and self._fetch([name], *self._first_depth()):
             return self._resolve(name)
         return found
 
@@ -56,9 +49,9 @@ class Clone:
         tracking = f"refs/remotes/{remote}/{name}"
         # A shallow checkout updates one ref. Any other is left over from an earlier job.
         wanted = self._is_shallow() or not self._resolve(tracking)
-        if wanted and self._ask("check-ref-format", tracking) is not None:
+        if wanted and self.git.ask("check-ref-format", tracking) is not None:
             source = name if name == "HEAD" else f"refs/heads/{name}"
-            self._fetch(f"+{source}:{tracking}", *self._first_depth(), remote=remote)
+            self._fetch([f"+{source}:{tracking}"], *self._first_depth(), remote=remote)
         return self._resolve(tracking)
 
     def revision(self, name: str) -> str | None:
@@ -81,16 +74,13 @@ class Clone:
         """The commit of a tag, which is fetched if need be."""
         ref = f"refs/tags/{name.removeprefix('refs/tags/')}"
         earlier_error = self.fetch_error
-        if not self._resolve(ref) and self._ask("check-ref-format", ref) is not None:
-            self._fetch(f"{ref}:{ref}", *self._first_depth())
+        if not self._resolve(ref) and self.git.ask("check-ref-format", ref) is not None:
+            self._fetch([f"{ref}:{ref}"], *self._first_depth())
         self.fetch_error = earlier_error or self.fetch_error
         return self._resolve(ref)
 
-    def merge_base(self, commit: str, other: str) -> str | None:
-        return self._ask("merge-base", commit, other)
-
     def is_ancestor(self, commit: str, descendant: str) -> bool:
-        return self._ask("merge-base", "--is-ancestor", commit, descendant) is not None
+        return self.git.ask("merge-base", "--is-ancestor", commit, descendant) is not None
 
     def commits(self, head: str, bases: Sequence[str]) -> list[str]:
         """Every commit of `head` that no base has, parents first. Deepens the clone as needed."""
@@ -111,7 +101,7 @@ class Clone:
 
     def fetch_lfs(self, commit: str, paths: Sequence[str]) -> None:
         """Download what Git LFS stores for these files of a commit. It may fail."""
-        if not (url := self.remote and self._ask("remote", "get-url", "--", self.remote)):
+        if not (url := self.remote and self.git.ask("remote", "get-url", "--", self.remote)):
             return
         if url.startswith("http"):
             url = url.rstrip("/").removesuffix(".git") + ".git/info/lfs"
@@ -147,7 +137,7 @@ class Clone:
         depth = self._depth(step) if step else "--unshallow"
         # The remote does not know a commit that the job made itself, but it knows its branches.
         if not self._fetch(tips, depth) and not step:
-            self._fetch(None, depth)
+            self._fetch([], depth)
 
     def _depth(self, step: int) -> str:
         """A depth counts from the tips, so one that is too small would take commits away."""
@@ -160,30 +150,20 @@ class Clone:
         return bool(shallow_commits(self.repository))
 
     def _resolve(self, name: str) -> str | None:
-        return self._ask("rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{commit}}")
+        return self.git.ask("rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{commit}}")
 
-    def _fetch(
-        self, wanted: str | list[str] | None, *options: str, remote: str | None = None
-    ) -> bool:
+    def _fetch(self, refs: list[str], *options: str, remote: str | None = None) -> bool:
         if not (remote := remote or self.remote):
             return False
-        refs = [wanted] if isinstance(wanted, str) else wanted or []
         quiet = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
-        status, _, errors = self._run("fetch", *quiet, *options, "--", remote, *refs)
-        if status:
+        try:
+            self.git.run("fetch", *quiet, *options, "--", remote, *refs)
+        except GitError as error:
             # A job's remote URL may carry its token.
-            cause = re.sub(r"://[^/\s]*@", "://", errors.strip().partition("\n")[0])
+            cause = re.sub(r"://[^/\s]*@", "://", str(error).removeprefix("git failed: "))
             self.fetch_error = f"Fetching from {remote} failed: {cause}"
-        return not status
-
-    def _ask(self, *arguments: str) -> str | None:
-        status, answer, _ = self._run(*arguments)
-        return None if status else answer
-
-    def _run(self, *arguments: str) -> tuple[int, str, str]:
-        command = getattr(self.commands, arguments[0])
-        result = command(*arguments[1:], with_extended_output=True, with_exceptions=False)
-        return cast(tuple[int, str, str], result)
+            return False
+        return True
 
 
 def _checkout_of_job() -> dict[str, str]:

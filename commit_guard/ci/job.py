@@ -12,10 +12,9 @@ from commit_guard.api.commits import outcome_of_commits
 from commit_guard.api.rewriting import FORCE_PUSH, REVOKE, advise_fix, advise_leaving
 from commit_guard.checks import run_checks
 from commit_guard.checks.secrets import LFS_NOT_READ
-from commit_guard.ci import github, gitlab
 from commit_guard.ci.base_policy import BasePolicy
 from commit_guard.ci.clone import FULL_CLONE, Clone
-from commit_guard.ci.events import Proposal, Push
+from commit_guard.ci.events import Proposal, Push, read_event
 from commit_guard.ci.scope import Scope, find_scope
 from commit_guard.ci.strangers import without_our_program
 from commit_guard.core.change import Change
@@ -37,15 +36,16 @@ class Checked:
 def check_job(
     base: str | None, config: str | None, required: str | None, *, commits_only: bool
 ) -> Checked:
-    event = github.read_event(os.environ) or gitlab.read_event(os.environ)
+    event = read_event(os.environ)
     clone = Clone()
     scope = find_scope(clone, event, base)
     base_policy = BasePolicy(clone, scope, config, required)
     policy = base_policy.policy
     outcome = _check_commits(clone, scope, policy)
-    tag = event.tag if isinstance(event, Push) and event.after else None
-    if isinstance(event, Push) and tag:
-        outcome.add(_check_tag(clone, tag, event.after or "", policy))
+    tag = None
+    if isinstance(event, Push) and event.tag and event.after:
+        tag = event.tag
+        outcome.add(_check_tag(clone, tag, event.after, policy))
     apply_baseline(outcome, policy)
     advice = _advise(outcome, clone, scope, tag)
     proposal = event if isinstance(event, Proposal) and not commits_only else None
@@ -80,7 +80,7 @@ def _check_commits(clone: Clone, scope: Scope, policy: Policy) -> Outcome:
 
 
 def _check_tag(clone: Clone, tag: str, pushed_id: str, policy: Policy) -> Outcome:
-    """GitHub names the tag's object, but may check out a light tag. GitLab names its commit."""
+    """Check a pushed tag. GitHub's id for it is the tag object's, and GitLab's is the commit's."""
     if changes := list(tag_changes(clone.git, [pushed_id])):
         return run_checks(changes, policy)
     if not clone.tag(tag):
@@ -105,7 +105,7 @@ def _advise(outcome: Outcome, clone: Clone, scope: Scope, tag: str | None) -> li
     fork_point = None
     if scope.head and scope.trusted and any(finding.commit for finding in findings):
         # Unlike the base's name or tip, this commit is the same in every clone of the branch.
-        fork_point = clone.merge_base(scope.head, scope.trusted) or scope.trusted
+        fork_point = clone.git.ask("merge-base", scope.head, scope.trusted) or scope.trusted
         arguments = ["--base", fork_point[:12], *arguments]
     push = f"git push --force origin {shlex.quote(f'refs/tags/{tag}')}" if tag else FORCE_PUSH
     for finding in findings:

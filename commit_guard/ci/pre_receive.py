@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from commit_guard.api import trust
 from commit_guard.api.commits import outcome_of_commits
+from commit_guard.api.pushes import TAGS, outcome_of_names
 from commit_guard.api.rewriting import advise_fix
 from commit_guard.checks import run_checks
 from commit_guard.ci.events import commit_or_none
 from commit_guard.ci.strangers import without_our_program
-from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import Finding, Outcome
-from commit_guard.core.policy import Policy, load_policy, on_disk
+from commit_guard.core.policy import (
+    BASELINE_FILE,
+    OWN_FOLDER,
+    POLICY_FILE,
+    load_policy,
+    on_disk,
+)
 from commit_guard.git.repository import Revision
-from commit_guard.git.revisions import commits_between, describe_each
+from commit_guard.git.revisions import as_lines, commits_between, describe_each
 from commit_guard.git.run import Git
 from commit_guard.git.tags import tag_changes
 
 ON_THE_SERVER = ("--branches", "--tags")
+SERVERS_COPY = "the server's copy"
 
 
 @dataclass
@@ -53,41 +62,69 @@ def check_updates(
     describe_each(git, [update.new for update in updates], "--quiet")
     default_ref = git.ask("symbolic-ref", "--quiet", "HEAD")
     default_tip = git.ask("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
-    by_policy: dict[str | None, list[Update]] = {}
-    for update in updates:
-        trusted = update.old if update.old and update.is_branch else default_tip
-        by_policy.setdefault(trusted, []).append(update)
+    to_default = [update for update in updates if update.ref == default_ref and update.old]
+    others = [update for update in updates if update not in to_default]
+    old_tips = {update.ref: update.old for update in others if update.old and update.is_branch}
+    same_policy = _with_same_policy(git, old_tips.values(), SERVERS_COPY)
+    groups: dict[str | None, list[Update]] = defaultdict(list)
+    for update in others:
+        trusted = same_policy[old_tips[update.ref]] if update.ref in old_tips else default_tip
+        groups[trusted].append(update)
+
+    def check(group: list[Update], commits: list[str], trusted: str | None) -> Outcome:
+        files = Revision(git, trusted, SERVERS_COPY) if trusted else None
+        policy = load_policy(files, config, on_disk(required) if required else None)
+        found = outcome_of_commits(git, commits, policy)
+        found.add(run_checks(tag_changes(git, [update.new for update in group]), policy))
+        _advise(git, found.reported(), group, trusted)
+        found.add(outcome_of_names([update.ref for update in group if not update.old], policy))
+        return found
+
     outcome = Outcome()
-    for trusted, group in by_policy.items():
-        tips = [update.new for update in group]
-        commits = commits_between(git, tips, filter(None, (u.old for u in group)), *ON_THE_SERVER)
-        # What another branch's policy let in must still pass the default branch's.
-        for update in group:
-            if update.old and update.ref == default_ref:
-                entering = commits_between(git, [update.new], [update.old])
-                commits = list(dict.fromkeys(entering + commits))
-        tags = list(tag_changes(git, tips))
-        new_refs = [update.ref for update in group if not update.old]
-        if commits or tags or new_refs:
-            policy = _policy_of(git, trusted, config, required)
-            found = outcome_of_commits(git, commits, policy)
-            found.add(run_checks(tags, policy))
-            _advise(git, found.findings + found.warnings, group, trusted)
-            outcome.add(found)
-            outcome.add(_outcome_of_names(new_refs, policy))
+    for update in to_default:
+        # What another branch's policy allowed must still pass the default branch's.
+        entering = commits_between(git, [update.new], [update.old or ""])
+        outcome.add(check([update], entering, update.old))
+    for trusted, group in groups.items():
+        known = [update.old or "" for update in group] + [update.new for update in to_default]
+        commits = commits_between(git, [update.new for update in group], known, *ON_THE_SERVER)
+        outcome.add(check(group, commits, trusted))
     for findings in (outcome.findings, outcome.warnings):
         # Two refs with different policies may bring the same commit.
         findings[:] = {(f.commit, f.rule, f.place, f.fingerprint): f for f in findings}.values()
     if not outcome.findings:
-        _require_valid_policies(git, updates)
+        # A broken policy would refuse every later push to its branch, even the one that fixes it.
+        _with_same_policy(git, [update.new for update in updates if update.is_branch], "the push")
     return outcome
 
 
-def _outcome_of_names(refs: list[str], policy: Policy) -> Outcome:
-    outcome = run_checks([Change(names={"name of a ref": ref}) for ref in refs], policy)
-    for finding in outcome.reported():
-        finding.remedy = "Push it under another name."
-    return outcome
+def _with_same_policy(git: Git, commits: Collection[str], name: str) -> dict[str, str]:
+    """For each commit, the first whose policy files are the same. Raises if a policy is broken."""
+    paths = {POLICY_FILE, OWN_FOLDER, BASELINE_FILE}
+    while True:
+        columns = [_ids_of(git, path, commits) for path in paths if len(commits) > 1]
+        first: dict[tuple[str, ...], str] = {}
+        same = {
+            commit: first.setdefault(tuple(ids), commit)
+            for commit, *ids in zip(commits, *columns, strict=True)
+        }
+        policies = [trust.in_commit(git, commit, name) for commit in first.values()]
+        extended = {path for policy in policies for path in policy.extended_paths}
+        if extended <= paths:
+            return same
+        paths |= extended
+
+
+def _ids_of(git: Git, path: str, commits: Collection[str]) -> list[str]:
+    """The id of the file in each commit. If any is a link, no two commits get the same."""
+    names = as_lines(f"{commit}:{path}" for commit in commits)
+    plain, followed = (
+        git.text("cat-file", "--batch-check", *option, stdin=names).splitlines()
+        for option in ((), ("--follow-symlinks",))
+    )
+    if plain != followed:
+        return list(commits)
+    return ["" if line.endswith(" missing") else line for line in plain]
 
 
 def advice_for_stranger(git: Git, updates: list[Update], outcome: Outcome) -> list[str]:
@@ -99,34 +136,20 @@ def advice_for_stranger(git: Git, updates: list[Update], outcome: Outcome) -> li
     return without_our_program(fork_point)
 
 
-def _policy_of(git: Git, commit: str | None, config: str | None, required: str | None) -> Policy:
-    files = Revision(git, commit, "the server's copy") if commit else None
-    return load_policy(files, config, on_disk(required) if required else None)
-
-
 def _advise(git: Git, findings: list[Finding], updates: list[Update], base: str | None) -> None:
-    """The pusher's names for branches are unknown here, but a tag has one name everywhere."""
+    """Give each finding its `fix` command, which can name a tag but not the pusher's branch."""
     if not findings:
         return
     commits = {finding.commit for finding in findings if finding.commit}
     branch_tips = [update.new for update in updates if update.is_branch]
     only_in_tags = set(commits_between(git, commits, branch_tips))
     unpublished = set(commits_between(git, commits, [], *ON_THE_SERVER))
-    tags = [
-        each.ref.removeprefix("refs/tags/") for each in updates if each.ref.startswith("refs/tags/")
-    ]
+    tags = [each.ref.removeprefix(TAGS) for each in updates if each.ref.startswith(TAGS)]
     for finding in findings:
         if not finding.commit:
-            own_tag = [tag for tag in tags if finding.part == f"message of tag {tag}"]
-            advise_fix(finding, own_tag or tags)
+            own_tag = (finding.part or "").rpartition(" ")[2]  # as in "message of tag v1"
+            advise_fix(finding, [own_tag] if own_tag in tags else tags)
         elif base and finding.commit not in unpublished:
             advise_fix(finding, ["--base", base[:12]])
         else:
             advise_fix(finding, tags if finding.commit in only_in_tags else [])
-
-
-def _require_valid_policies(git: Git, updates: list[Update]) -> None:
-    """A broken policy on a branch would refuse every later push, even the one that fixes it."""
-    for update in updates:
-        if update.is_branch:
-            trust.in_commit(git, update.new, f"the pushed {update.ref.removeprefix('refs/heads/')}")

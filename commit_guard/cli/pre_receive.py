@@ -37,12 +37,13 @@ def run(args: Namespace) -> int:
     updates = parse_updates(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
     git = Git()
     outcome = check_updates(git, updates, args.config, args.require)
-    if not (outcome.findings or outcome.warnings):
+    if not outcome.reported():
         return CLEAN
     log_outcome("pre-receive", os.getcwd(), outcome)
-    if outcome.findings:
-        print("Push refused. The server kept none of it.\n")
+    if not outcome.findings:
+        return finish(outcome)
+    print("Push refused. The server kept none of it.\n")
     status = finish(outcome)
-    if outcome.findings:
-        print(*advice_for_stranger(git, updates, outcome), sep="\n")
+    for line in advice_for_stranger(git, updates, outcome):
+        print(line)
     return status

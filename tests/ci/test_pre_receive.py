@@ -122,3 +122,13 @@ def test_a_token_in_the_name_of_a_new_ref_is_refused(repo):
     guard(repo)
     done = repo.run(f"git push -q origin main:fix/{TOKEN}")
     assert (done.returncode, "github-token" in done.stderr) == (1, True)
+
+
+def test_branches_that_move_together_each_keep_their_own_policy(repo):
+    repo.write(".commit-guard.toml", "extends = 'team.toml'\n")
+    build(repo, ": > team.toml; save; git branch strict; git checkout -qb loose")
+    build(repo, "printf '[allow]\\npaths = [\"a\"]' > team.toml; save; git push -q origin --all")
+    guard(repo)
+    build(repo, "echo $LEAK > a; save; git checkout -q strict; echo $LEAK > a; save")
+    assert "1 finding (1 allowed)" in refusal(repo, "loose strict")
+    repo.must("git push -q origin loose")

@@ -28,6 +28,11 @@ LEAKING_BRANCH = """
 echo 'raise SystemExit(0)' | tee pip.py venv.py json.py commit_guard.py
 echo $LEAK > a; save; rm a; save
 """
+clean_and_leaking = pytest.mark.parametrize(
+    ("script", "status", "told"),
+    [("save", 0, "no findings in 1 commit"), (LEAKING_BRANCH, 1, "github-token")],
+    ids=["clean", "leak"],
+)
 
 
 def isolated(box, script, user="--map-root-user", **env):
@@ -71,11 +76,7 @@ def clone_shallow(repo, ref):
 
 
 @needs("act")
-@pytest.mark.parametrize(
-    ("script", "status", "told"),
-    [("save", 0, "no findings in 1 commit"), (LEAKING_BRANCH, 1, "github-token")],
-    ids=["clean", "leak"],
-)
+@clean_and_leaking
 def test_the_github_workflow_on_act(repo, release, script, status, told):
     folder, commit, offline = release
     source = Source("https://github.com", "acme/commit-guard", commit)
@@ -102,11 +103,7 @@ def test_the_github_workflow_on_act(repo, release, script, status, told):
 
 
 @needs("gitlab-ci-local", "rsync")
-@pytest.mark.parametrize(
-    ("script", "status", "told"),
-    [("save", 0, "no findings in 1 commit"), (LEAKING_BRANCH, 1, "github-token")],
-    ids=["clean", "leak"],
-)
+@clean_and_leaking
 def test_the_gitlab_job_on_gitlab_ci_local(repo, release, script, status, told):
     folder, commit, offline = release
     source = Source("https://gitlab.test", "acme/commit-guard", commit)
