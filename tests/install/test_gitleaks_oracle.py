@@ -15,7 +15,7 @@ import pytest
 from support import TOKEN
 
 from commit_guard.core.policy import Folder
-from commit_guard.core.policy.patterns import POSIX_CLASSES, checked_pattern
+from commit_guard.core.policy.patterns import checked_pattern
 from commit_guard.install.adoption import gitleaks
 
 CONFIGS = [Path(__file__).parent / "data/gitleaks.toml"]
@@ -23,6 +23,7 @@ if folder := os.environ.get("COMMIT_GUARD_TEST_GITLEAKS_CONFIGS"):
     CONFIGS += sorted(Path(folder).glob("*.toml"))
 CHARACTERS = string.ascii_letters + string.digits + string.punctuation + " "
 PLAIN = string.ascii_letters + string.digits
+POSIX_CLASSES = {"alnum": PLAIN, "alpha": string.ascii_letters, "digit": "0-9", "xdigit": "0-9a-f"}
 
 
 def sample(pattern, rng):

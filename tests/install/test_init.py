@@ -136,12 +136,13 @@ def test_the_values_that_betterleaks_ignores_are_allowed(repo, adopted):
 
 def test_it_names_the_secrets_apart_from_credit_and_baselines_no_unpushed_one(repo, adopted):
     build(repo, 'echo $LEAK > a; save "x\n\n$TRAILER"; git push -q')
-    build(repo, f"echo {github_token(1).replace('ghp', 'gho')} > b; save")
+    build(repo, f"git checkout -qb side; echo {github_token(2)} > c; save; rm c; save")
+    build(repo, f"git checkout -q main; echo {github_token(1)} > b; save")
     told = adopted()
     assert "the history holds 1 secret (1 github-token) and 1 AI credit" in told
     assert "commit-guard audit" in told
-    assert repo.places("check --all") == [("b", 1)]
-    advice = re.search("no remote has hold 1 secret.*: (.*)", told)[1]
+    assert sorted(repo.places("check --all")) == [("b", 1), ("c", 1)]
+    advice = re.search("no remote has hold 2 secrets.*: (.*)", told)[1]
     build(repo, f"rm b; save; {advice}")
     assert repo.places("check --all") == []
 
@@ -209,3 +210,10 @@ def test_a_baseline_that_is_not_json_is_named_with_its_line(repo):
     done = repo.run("commit-guard init")
     assert (done.returncode, ".secrets.baseline" in done.stderr) == (2, True)
     assert "line " in done.stderr
+
+
+def test_the_advice_cleans_a_project_that_has_no_remote_yet(repo, adopted):
+    build(repo, "rm -rf .git; git init -q; echo $LEAK > a; save")
+    advice = re.search("no remote has hold 1 secret.*: (.*)", adopted())[1]
+    build(repo, f"rm a; save; {advice}")
+    assert TOKEN not in repo.must("git log -p --all")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 
 from commit_guard.api import own_files
@@ -25,6 +26,7 @@ from commit_guard.report.commands import our_command
 from commit_guard.report.text import count
 
 SCANNERS = (gitleaks, detect_secrets)
+MOST_COMMITS_LOOKED_UP = 200  # on one command line
 FRAMEWORK_CONFIG = ".pre-commit-config.yaml"
 
 
@@ -164,11 +166,11 @@ def _plan_baseline(
         plan.add(unchanged)
     elif not recorded.unpushed:
         plan.add("none is needed, because the history has no finding")
-    _tell_found(plan, in_history, recorded.unpushed)
+    _tell_found(plan, repository.git, in_history, recorded.unpushed)
     return plan
 
 
-def _tell_found(plan: Plan, published: list[Finding], unpushed: list[Finding]) -> None:
+def _tell_found(plan: Plan, git: Git, published: list[Finding], unpushed: list[Finding]) -> None:
     if published:
         plan.add(f"the history holds {tally(published)}")
     if any(finding.kind == SECRET for finding in published):
@@ -176,8 +178,18 @@ def _tell_found(plan: Plan, published: list[Finding], unpushed: list[Finding]) -
     if unpushed:
         plan.add(
             f"commits that no remote has hold {tally(unpushed)}, which no baseline exempts."
-            f" Take them out of your files and commit, then before you push: {our_command()} fix"
+            " Take them out of your files and commit, then before you push:"
+            f" {our_command()} {_how_to_clean(git, unpushed)}"
         )
+
+
+def _how_to_clean(git: Git, findings: list[Finding]) -> str:
+    """`fix` with each branch and tag that holds one, or a command that shows where they are."""
+    commits = sorted({finding.commit for finding in findings if finding.commit})
+    contains = [f"--contains={commit}" for commit in commits[:MOST_COMMITS_LOOKED_UP]]
+    query = ("for-each-ref", "--format=%(refname:short)", *contains, "refs/heads", "refs/tags")
+    holders = git.text(*query).split() if contains else []
+    return shlex.join(["fix", *holders]) if holders else "check --all"
 
 
 def _plan_framework(draft: Draft) -> Plan:

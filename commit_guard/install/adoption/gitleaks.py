@@ -143,7 +143,8 @@ class _Reader:
             return
         if "skipreport" in rule:
             return
-        if "regex" not in rule and (name in self.scopes or "path" not in rule):
+        is_default = self.uses_default and name in self.scopes
+        if "regex" not in rule and (is_default or "path" not in rule):
             if rule.keys() & (OVERRIDABLE_KEYS - {"filter"}):
                 self.result.left.append(f"the changes to the default rule '{name}'")
             return
@@ -164,15 +165,23 @@ class _Reader:
         """Add the allowances, for the findings of the named rules or of all."""
         if not allowances:
             return
-        scopes = [{}] if names is None else [s for name in names for s in self._scopes_of(name)]
-        # A rule with only a path has no value for gitleaks to compare, but ours has the whole file.
-        files = [r["path_pattern"] for r in self.result.rules if r["pattern"] == ANY_CONTENT]
-        for allowance in allowances:
-            reads_content = allowance.keys() - {"reason", "rules", "path_patterns"}
-            elsewhere: Table = {}
-            if files and reads_content:
-                elsewhere["path_patterns"] = [f"^(?!{anywhere(files)})"]
-            self.result.allowances += map(_in_our_syntax, all_of([allowance], scopes, [elsewhere]))
+        scopes: list[Table] = [{}]
+        if names is not None:
+            scopes = [scope for name in names for scope in self._scopes_of(name)]
+        for allowance in all_of(allowances, scopes):
+            self.result.allowances.append(_in_our_syntax(self._sparing_file_rules(allowance)))
+
+    def _sparing_file_rules(self, allowance: Table) -> Table:
+        """In gitleaks, a rule with only a path has no value to allow. Ours has the whole file."""
+        paths = [
+            rule["path_pattern"]
+            for rule in self.result.rules
+            if rule["pattern"] == ANY_CONTENT and rule["id"] in allowance.get("rules", [rule["id"]])
+        ]
+        reads_content = allowance.keys() - {"reason", "rules", "path_patterns"}
+        if paths and reads_content:
+            return all_of([allowance], [{"path_patterns": [f"^(?!{anywhere(paths)})"]}])[0]
+        return allowance
 
     def _scopes_of(self, name: str) -> list[Table]:
         scopes = []
@@ -190,8 +199,7 @@ class _Reader:
         is_carried = rule is not None and "our_id" in self.rules[rule]
         translated = Filter(expression, self._matching, for_rule=is_carried)
         if not translated.is_whole:
-            owner = f"rule '{rule}'" if rule else "the config"
-            self.result.left.append(f"a filter of {owner}, as far as it is no test of plain text")
+            self.result.left.append(f"a part of the filter of {rule or 'the config'}")
         return translated.allowances
 
     def _of_list(self, allow_list: Table) -> list[Table]:
