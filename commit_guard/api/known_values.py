@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 
-from commit_guard.checks.secrets.known import KnownValue
-from commit_guard.checks.secrets.known.settings import credentials_in, settings_in
 from commit_guard.core import paths
 from commit_guard.core.finding import KNOWN_SECRET
 from commit_guard.core.policy.kinds import WARN
@@ -15,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from commit_guard.checks.secrets.known import KnownValue
     from commit_guard.core.policy import Policy
 
 ENVIRONMENT = "the environment"
@@ -25,6 +24,7 @@ _STARTS = (".env.", ".env-", ".env_", ".envrc.", ".dev.vars", "secrets.")
 _ENDS = (".env", ".env.local", ".tfvars", ".tfvars.json", "local.settings.json")
 _SAMPLE_WORDS = {"example", "sample", "template", "tpl", "dist", "schema", "defaults"}
 _OTHER_SUFFIXES = {"swp", "swo", "py", "pyc", "js", "ts", "md", "enc", "gpg", "vault"}
+_PARTS_OF_NAMES = ("AUTH", "CRED", "KEY", "PASS", "_PAT", "PS", "PW", "SECRET", "SEED", "TOKEN")
 # An ignored folder may hold a million files, so only one with such a name is looked into.
 _FOLDER_WORDS = ("secret", "env", "conf", "cred", "private", "local", "vercel")
 # In a hook, these would point git at the hook's own work tree and index.
@@ -35,10 +35,17 @@ def learn(policy: Policy, top: str | None) -> list[KnownValue]:
     """The possible secrets of the work tree `top`: each once, under the first name that it has."""
     if not policy.secrets["known_values"] or KNOWN_SECRET in policy.secrets["disable"]:
         return []
+    files = settings_files(top, policy.secrets["known_from"])
+    variables = {name: text for name, text in os.environ.items() if _may_hold_secret(name, text)}
+    if not files and not variables:
+        return []
+    from commit_guard.checks.secrets.known import KnownValue
+    from commit_guard.checks.secrets.known.settings import credentials_in
+
     only_warns = policy.level("secrets", KNOWN_SECRET) == WARN
     learned: dict[bytes, KnownValue] = {}
     harmless = set()
-    for source, name, text in _settings(top, policy.secrets["known_from"]):
+    for source, name, text in _settings(files, variables):
         for value, kind in credentials_in(name, text, needs_name=source == ENVIRONMENT):
             known = KnownValue(value, kind, os.fsdecode(name), source, gives_way=only_warns)
             learned.setdefault(value, known)
@@ -47,9 +54,21 @@ def learn(policy: Policy, top: str | None) -> list[KnownValue]:
     return [known for value, known in learned.items() if value not in harmless]
 
 
-def _settings(top: str | None, named: Sequence[str]) -> Iterator[tuple[str, bytes, bytes]]:
+def _may_hold_secret(name: str, text: str) -> bool:
+    """A glance that spares most commits the reading of names."""
+    if name in ("PWD", "OLDPWD"):
+        return False
+    is_url_or_connection_string = "://" in text or ";" in text
+    return is_url_or_connection_string or any(part in name.upper() for part in _PARTS_OF_NAMES)
+
+
+def _settings(
+    files: dict[str, str], variables: dict[str, str]
+) -> Iterator[tuple[str, bytes, bytes]]:
     """The source, the name and the text of each setting."""
-    for source, path in settings_files(top, named).items():
+    from commit_guard.checks.secrets.known.settings import settings_in
+
+    for source, path in files.items():
         try:
             with open(path, "rb") as file:
                 content = file.read()
@@ -57,7 +76,7 @@ def _settings(top: str | None, named: Sequence[str]) -> Iterator[tuple[str, byte
             continue  # an agent's sandbox hides such files from the agent too
         for name, text in settings_in(content):
             yield source, name, text
-    for variable, value in os.environ.items():
+    for variable, value in variables.items():
         yield ENVIRONMENT, os.fsencode(variable), os.fsencode(value)
 
 
