@@ -1,16 +1,14 @@
-"""Time the commit-guard on PATH beside a bare Python start and the peer scanners on PATH.
+"""Print the tables of docs/performance.md, for the commit-guard and the peer scanners on PATH.
 
-    python benchmarks/speed.py [usual] [hook] [loops] [huge] [history] [wide] [growth] [bounds]
-    python benchmarks/speed.py CLONE...
-
-Run it with the Python that commit-guard is installed in, not in editable mode. A CLONE's history
-is audited. Times are medians
-of wall time, over whole processes that take turns.
+Run it with the Python that commit-guard is installed in, from a wheel: an editable install starts
+more slowly. The programs take turns, and a time is the median of whole processes.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
+import os
 import shlex
 import shutil
 import statistics
@@ -18,187 +16,206 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import chain
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from workloads import Bench, copies, sources, token_line
+from workloads import KEYWORDS, Bench, copies, sources
 
+MEGABYTE = 1_000_000
+MOST_RUNS = 41
+# A program gets no more turns at one job once it has used this much time.
+SECONDS_EACH = 2.5
 PYTHON = f"{shlex.quote(sys.executable)} -c pass"
 CHECK, COMMIT = "commit-guard check", 'git add -A && git commit -m "Add a queue"'
-OFFLINE = "--no-validate --no-update-check"
+QUIET, OFFLINE = "--no-banner --exit-code 0", "--no-validate --no-update-check"
 STAGED = {
     "commit-guard": CHECK,
-    "gitleaks": "gitleaks git --staged --no-banner",
-    "betterleaks": "betterleaks git --staged --no-banner",
+    "gitleaks": f"gitleaks git --staged {QUIET}",
+    "betterleaks": f"betterleaks git --staged {QUIET}",
     "kingfisher": f"kingfisher scan . --staged {OFFLINE}",
 }
 HISTORY = {
     "commit-guard": f"{CHECK} --all",
-    "gitleaks": "gitleaks git --no-banner",
-    "betterleaks": "betterleaks git --no-banner",
+    "gitleaks": f"gitleaks git {QUIET}",
+    "betterleaks": f"betterleaks git {QUIET}",
     "kingfisher": f"kingfisher scan . {OFFLINE}",
 }
-POLICY = """
-min_version = "0.2"
-[levels]
-secrets = "warn"
-[allow]
-paths = ["tests/fixtures/"]
-"""
-LOOPS = {
-    "100 adds": 'for f in *.py; do git add "$f"; done; git commit -m x',
-    "100 commits": "for f in *.py; do git add $f; git commit -m $f; done",
-    "counted": "for i in $(seq 500); do echo $i > n; git add n; git commit -m $i; done",
-    "endless": f"while true; do date > n; {COMMIT}; git push; sleep 60; done",
-    "retried push": "for i in 1 2 3 4 5; do git push && break || git pull --rebase; done",
-    "branches": f"for d in a b c d; do make $d && {COMMIT} || git stash; done",
-    "polling": "i=0; while [ $i -lt 999 ]; do gh pr checks 1 && break; i=$((i+1)); done",
-    "unknown wrapper": "nix develop -c git commit -m x",
-    "unreadable": "{ git add . && git commit -m x }",
+TREE = {
+    "commit-guard": "commit-guard scan .",
+    "gitleaks": f"gitleaks dir . {QUIET}",
+    "betterleaks": f"betterleaks fs . {QUIET}",
+    "kingfisher": f"kingfisher scan . --git-history none {OFFLINE}",
 }
-MEGABYTE = 1_000_000
+# Each program's exit status when it has findings.
+FOUND = {"commit-guard": 1, "kingfisher": 200}
+POLICY = '[levels]\nsecrets = "warn"\n[allow]\npaths = ["tests/fixtures/"]\n'
 # A small parent, because a child's peak starts at its parent's size.
 PEAK = (
-    "import os, resource, sys; os.system(sys.argv[1]);"
-    " print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "import os, resource, sys; status = os.system(sys.argv[1] + ' >&2');"
+    " print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss);"
+    " sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))"
 )
 
 
-def race(bench: Bench, title: str, folder: Path, commands: dict[str, str], rounds: int) -> None:
-    times: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(rounds + 1):
-        for name, command in commands.items():
+@dataclass
+class Timer:
+    bench: Bench
+    is_processor_time: bool
+
+    def seconds(self, command: str, folder: Path) -> float:
+        with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
-            done = subprocess.run(
-                command, shell=True, cwd=folder, env=bench.env, capture_output=True
+            process = subprocess.Popen(
+                command, shell=True, cwd=folder, env=self.bench.env, stdout=output, stderr=output
             )
-            times[name].append(time.perf_counter() - start)
-            if "commit" in command and (done.returncode > 1 or b"could-not-check" in done.stdout):
-                sys.exit(f"{command} failed: {(done.stdout + done.stderr).decode()}")
-    medians = (
-        f"{name} {statistics.median(runs[1:]) * 1e3:,.1f} ms" for name, runs in times.items()
-    )
-    print(f"{title}: {', '.join(medians)}", flush=True)
+            _, status, usage = os.wait4(process.pid, 0)
+            wall = time.perf_counter() - start
+            process.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            said = output.read().decode(errors="replace")
+        has_failed = process.returncode not in (0, FOUND.get(command.split()[0]))
+        if has_failed or "could-not-check" in said:
+            sys.exit(f"{command} failed in {folder}: {said[-500:]}")
+        return usage.ru_utime + usage.ru_stime if self.is_processor_time else wall
+
+    def race(self, commands: dict[str, str], folder: Path) -> dict[str, float]:
+        times: dict[str, list[float]] = {name: [] for name in commands}
+        for _ in range(MOST_RUNS):
+            for name, command in commands.items():
+                if sum(times[name]) < SECONDS_EACH:
+                    times[name].append(self.seconds(command, folder))
+        return {name: statistics.median(runs) for name, runs in times.items()}
 
 
-def installed(commands: dict[str, str]) -> dict[str, str]:
-    return {name: command for name, command in commands.items() if shutil.which(name)}
+def shown(seconds: float) -> str:
+    return f"{seconds * 1e3:.0f} ms" if seconds < 0.5 else f"{seconds:.2f} s"
 
 
-def hook_line(bench: Bench, folder: Path, command: str, options: str = "") -> str:
-    """The line that `install claude OPTIONS` writes, fed this command."""
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---|" + "--:|" * (len(cells) - 1))
+
+
+def peers(timer: Timer, clones: list[Path]) -> None:
+    """Checking commits, histories and trees, beside the other scanners."""
+    names = [name for name in STAGED if shutil.which(name)]
+    heading("Work", *names, "Beside the fastest peer")
+
+    def compare(title: str, commands: dict[str, str], folder: Path) -> None:
+        ours, *theirs = timer.race({name: commands[name] for name in names}, folder).values()
+        ratio = f"{ours / min(theirs):.2f}" if theirs else ""
+        row(title, *map(shown, (ours, *theirs)), ratio)
+
+    compare("`check`, a usual commit of three files", STAGED, timer.bench.usual("usual"))
+    huge = timer.bench.staged("huge", copies(48 * MEGABYTE))
+    compare("`check`, a commit of 48 MB", STAGED, huge)
+    compare("`scan`, the same files", TREE, huge)
+    for clone in clones:
+        count = subprocess.check_output(["git", "-C", clone, "rev-list", "--count", "--all"])
+        compare(f"`check --all`, {clone.name}: {int(count):,} commits", HISTORY, clone)
+    for clone in clones:
+        compare(f"`scan`, {clone.name}", TREE, clone)
+
+
+def hook_line(bench: Bench, folder: Path, call: str | dict[str, str], options: str = "") -> str:
+    """The line that `install claude OPTIONS` writes, fed a Bash command or a Write's arguments."""
     bench.run(f"commit-guard install claude {options}", folder)
     file = (folder if "--project" in options else bench.home) / ".claude/settings.json"
     line = json.loads(file.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     bench.run(f"commit-guard uninstall claude {options.replace('--guards', '')}", folder)
-    call = {"tool_name": "Bash", "tool_input": {"command": command}}
-    with tempfile.NamedTemporaryFile("w", dir=bench.home, delete=False) as event:
-        json.dump({"hook_event_name": "PreToolUse", "cwd": str(folder)} | call, event)
-    return f"{{ {line}\n}} < {shlex.quote(event.name)}"
+    event: dict[str, object] = {"hook_event_name": "PreToolUse", "cwd": str(folder)}
+    if isinstance(call, str):
+        event |= {"tool_name": "Bash", "tool_input": {"command": call}}
+    else:
+        event |= {"tool_name": "Write", "tool_input": call}
+    with tempfile.NamedTemporaryFile("w", dir=bench.home, delete=False) as file:
+        json.dump(event, file)
+    return f"{{ {line}\n}} < {shlex.quote(file.name)}"
 
 
-def with_policy(bench: Bench, name: str) -> Path:
-    folder = bench.usual(name)
-    (folder / ".commit-guard.toml").write_text(POLICY)
-    bench.run("git add .commit-guard.toml && git commit -m Policy .commit-guard.toml", folder)
-    return folder
-
-
-def usual(bench: Bench) -> None:
-    commands = {"python": PYTHON} | installed(STAGED)
-    race(bench, "usual commit", bench.usual("usual"), commands, 31)
-    race(bench, "usual commit, with a policy", with_policy(bench, "policy"), commands, 31)
-
-
-def hook(bench: Bench) -> None:
-    folder = bench.usual("project")
+def hook(timer: Timer, clones: list[Path]) -> None:
+    """The agent hook, beside a bare start of Python."""
+    bench = timer.bench
+    folder, with_policy = bench.usual("project"), bench.usual("policy")
+    (with_policy / ".commit-guard.toml").write_text(POLICY)
+    bench.run("git add .commit-guard.toml && git commit -m Policy .commit-guard.toml", with_policy)
+    write = {"file_path": str(folder / "glob.py"), "content": sources()["glob.py"].decode()}
+    loop = f"while true; do date > n; {COMMIT}; sleep 60; done"
     lines = {
-        "python": PYTHON,
-        "ls": hook_line(bench, folder, "ls -la"),
-        "git status": hook_line(bench, folder, "git status"),
-        "ls, --project": hook_line(bench, folder, "ls -la", "--project"),
-        "ls, --guards": hook_line(bench, folder, "ls -la", "--guards"),
-        "cat, --guards": hook_line(bench, folder, "cat queue.py", "--guards"),
-        "cat .git/config": hook_line(bench, folder, "cat .git/config"),
-        "commit": hook_line(bench, folder, COMMIT),
-        "commit, with a policy": hook_line(bench, with_policy(bench, "policy"), COMMIT),
+        "Nothing: `python -c pass`": PYTHON,
+        "`ls -la`": hook_line(bench, folder, "ls -la"),
+        "`ls -la`, installed with `--project`": hook_line(bench, folder, "ls -la", "--project"),
+        "`ls -la`, installed with `--guards`": hook_line(bench, folder, "ls -la", "--guards"),
+        "A file edit, before it is made": hook_line(bench, folder, write),
+        "`git add -A && git commit`": hook_line(bench, folder, COMMIT),
+        "The same, with a policy": hook_line(bench, with_policy, COMMIT),
+        "The same, in an endless loop": hook_line(bench, folder, loop),
+        "A commit behind an unknown wrapper": hook_line(bench, folder, "nix run git commit -m x"),
     }
-    race(bench, "hook", folder, lines, 61)
+    heading("The agent hook, on", "Time", "Python starts")
+    times = timer.race(lines, folder)
+    start = next(iter(times.values()))
+    for title, seconds in times.items():
+        row(title, shown(seconds), f"{seconds / start:.2f}")
 
 
-def loops(bench: Bench) -> None:
-    folder = bench.repository("loops")
-    for number in range(100):
-        (folder / f"{number}.py").write_text(f"print({number})\n")
-    lines = {name: hook_line(bench, folder, command) for name, command in LOOPS.items()}
-    race(bench, "loops and doubt", folder, {"python": PYTHON} | lines, 9)
+def growth(timer: Timer, clones: list[Path]) -> None:
+    """Time and peak memory on a job, and on one that is ten times as large."""
+    bench = timer.bench
+
+    def one_file(name: str, size: int) -> Path:
+        return bench.staged(name, (("large.py", content) for _, content in copies(size)))
+
+    def one_line(name: str, size: int) -> Path:
+        return bench.staged(name, [("line.txt", KEYWORDS * (size // len(KEYWORDS)))])
+
+    jobs: dict[str, tuple[Callable[[str, int], Path], int]] = {
+        "A commit of 5 MB": (lambda name, size: bench.staged(name, copies(size)), 5 * MEGABYTE),
+        "A commit of 2,000 files": (bench.many_files, 2000),
+        "One file of 10 MB": (one_file, 10 * MEGABYTE),
+        "One line of 0.2 MB, made of keywords": (one_line, MEGABYTE // 5),
+        "A file of 20 MB in Git LFS": (bench.lfs_file, 20 * MEGABYTE),
+        "An `.xz` of 13 KB that holds 40 MB of keywords": (bench.bomb, 40 * MEGABYTE),
+        "A made-up history of 300 commits": (bench.history, 300),
+    }
+    heading("`check`, on", "Time", "Peak memory", "Ten times the job", "Peak memory")
+    for number, (title, (make, size)) in enumerate(jobs.items()):
+        command = f"{CHECK} --all" if make == bench.history else CHECK
+        cells = []
+        for times in (1, 10):
+            folder = make(f"job-{number}-{times}", size * times)
+            cells += _time_and_peak(timer, command, folder)
+            shutil.rmtree(folder)
+        row(title, *cells)
 
 
-def huge(bench: Bench) -> None:
-    commands = {"git diff": "git diff --cached >/dev/null"} | installed(STAGED)
-    race(bench, "48 MB commit", bench.staged("huge", copies(48 * MEGABYTE)), commands, 3)
-
-
-def history(bench: Bench) -> None:
-    race(bench, "10,000 commits", bench.history("history", 10_000), installed(HISTORY), 3)
-
-
-def wide(bench: Bench) -> None:
-    folder = bench.many_files("wide", 100_000)
-    bench.run("git commit -m Files && git gc && git status", folder)
-    (folder / "queue.py").write_bytes(sources()["queue.py"])
-    commands = {"git status": "git status", "hook": hook_line(bench, folder, COMMIT)}
-    race(bench, "100,000 files", folder, commands, 9)
-
-
-def time_and_peak(bench: Bench, title: str, folder: Path, command: str) -> None:
+def _time_and_peak(timer: Timer, command: str, folder: Path) -> list[str]:
     """The peak is that of the largest process, git included."""
-    start = time.perf_counter()
-    argv = [sys.executable, "-c", PEAK, command]
-    done = subprocess.run(argv, cwd=folder, env=bench.env, capture_output=True, text=True)
-    *report, peak = done.stdout.splitlines()
-    megabytes = int(peak) / (MEGABYTE if sys.platform == "darwin" else 1000)
-    said = (report or done.stderr.splitlines() or ["no output"])[-1]
-    print(f"{title}: {time.perf_counter() - start:.2f} s, {megabytes:.0f} MB. {said}", flush=True)
-
-
-def growth(bench: Bench) -> None:
-    for times in (1, 10, 100):
-        folder = bench.usual(f"times-{times}", times)
-        race(bench, f"{times} times the usual commit", folder, {"commit-guard": CHECK}, 9)
-    for size in (5, 50, 500):
-        time_and_peak(
-            bench, f"{size} MB commit", bench.staged(f"mb-{size}", copies(size * MEGABYTE)), CHECK
-        )
-
-
-def bounds(bench: Bench) -> None:
-    """A token at the very end of each, under a cap of 1 GB and 60 seconds."""
-    large = (("large.py", content) for _, content in copies(400 * MEGABYTE))
-    keywords = b"password secret token api_key ghp_ AKIA sk- " * 115_000
-    small = ((f"{n // 100}/{n}.txt", b"%d\n" % n) for n in range(30_000))
-    cases = {
-        "400 MB file": chain(large, [("large.py", token_line())]),
-        "5 MB line of keywords": iter([("line.txt", keywords + token_line()[1:])]),
-        "30,000 files": chain(small, [("z.txt", token_line())]),
-    }
-    for number, (title, files) in enumerate(cases.items()):
-        folder = bench.staged(f"bound-{number}", files)
-        time_and_peak(bench, title, folder, f"ulimit -v {1 << 20}; timeout 60 {CHECK}")
+    peak = timer.bench.home / "peak"
+    measured = (
+        f"{shlex.join([sys.executable, '-S', '-c', PEAK, command])} >{shlex.quote(str(peak))}"
+    )
+    seconds = timer.seconds(measured, folder)
+    megabytes = int(peak.read_text()) / (MEGABYTE if sys.platform == "darwin" else 1000)
+    return [shown(seconds), f"{megabytes:.0f} MB"]
 
 
 def main() -> None:
-    parts = {
-        part.__name__: part for part in (usual, hook, loops, huge, history, wide, growth, bounds)
-    }
-    if not all(name in parts or Path(name).is_dir() for name in sys.argv[1:]):
-        sys.exit(__doc__)
-    for name in sys.argv[1:] or parts:
+    tables = {table.__name__: table for table in (peers, hook, growth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", nargs="*", type=Path, help="histories and trees to time")
+    parser.add_argument("--only", choices=tables, help="print one table")
+    parser.add_argument("--cpu", action="store_true", help="give processor time, not wall time")
+    args = parser.parse_args()
+    for name in [args.only] if args.only else tables:
         with tempfile.TemporaryDirectory() as home:
-            if name in parts:
-                parts[name](Bench(Path(home)))
-            else:
-                race(Bench(Path(home)), name, Path(name), installed(HISTORY), 5)
+            tables[name](Timer(Bench(Path(home)), args.cpu), [c.resolve() for c in args.clones])
 
 
 if __name__ == "__main__":

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import hashlib
+import lzma
 import os
 import random
 import subprocess
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 
 LEFT_OUT = {"site-packages", "test", "tests", "idle_test"}
 USUAL_FILES = ("shlex.py", "queue.py", "glob.py")
+KEYWORDS = b"password secret token api_key ghp_ AKIA sk- "
 GIT_CONFIG = "[user]\nname = Dev\nemail = dev@example.org\n[gc]\nauto = 0\n"
 
 
@@ -19,6 +23,7 @@ def token_line() -> bytes:
     return b"\nGITHUB_TOKEN=ghp_" + random.Random(0).randbytes(18).hex().encode() + b"\n"
 
 
+@cache
 def sources() -> dict[str, bytes]:
     root = Path(sysconfig.get_path("stdlib"))
     paths = (path.relative_to(root) for path in sorted(root.rglob("*.py")))
@@ -49,7 +54,7 @@ class Bench:
         self.run(f"git init -q {name} && git -C {name} commit --allow-empty -m Start", self.home)
         return self.home / name
 
-    def staged(self, name: str, files: Iterator[tuple[str, bytes]]) -> Path:
+    def staged(self, name: str, files: Iterable[tuple[str, bytes]]) -> Path:
         """A path that comes again is appended to."""
         folder = self.repository(name)
         for path, content in files:
@@ -59,15 +64,27 @@ class Bench:
         self.run("git add -A", folder)
         return folder
 
-    def usual(self, name: str, times: int = 1) -> Path:
-        library = sources()
-        files = (
-            (f"{n}/{p}", b"# %d\n" % n + library[p]) for n in range(times) for p in USUAL_FILES
-        )
-        return self.staged(name, files)
+    def usual(self, name: str) -> Path:
+        return self.staged(name, [(path, sources()[path]) for path in USUAL_FILES])
 
     def many_files(self, name: str, count: int) -> Path:
         return self.staged(name, ((f"{n // 100}/{n}.txt", b"%d\n" % n) for n in range(count)))
+
+    def lfs_file(self, name: str, size: int) -> Path:
+        """Random bytes, as a video or a model has, stored as Git LFS stores them."""
+        content = random.Random(0).randbytes(size) + b"\0" + token_line()
+        oid = hashlib.sha256(content).hexdigest()
+        pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\n"
+        folder = self.staged(name, [("video", f"{pointer}size {len(content)}\n".encode())])
+        stored = folder / ".git/lfs/objects" / oid[:2] / oid[2:4] / oid
+        stored.parent.mkdir(parents=True)
+        stored.write_bytes(content)
+        return folder
+
+    def bomb(self, name: str, size: int) -> Path:
+        """An .xz file that expands to `size` bytes of keywords."""
+        stream = lzma.compress(KEYWORDS * (1_000_000 // len(KEYWORDS)), preset=1)
+        return self.staged(name, [("bomb.xz", stream * (size // 1_000_000))])
 
     def history(self, name: str, commits: int) -> Path:
         """Each commit adds, or edits up to 40 lines of, one to four source files."""

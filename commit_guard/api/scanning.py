@@ -17,7 +17,7 @@ from commit_guard.core.hunks import FileOnDisk, contents_of_bytes, whole_content
 from commit_guard.core.paths import relative_path, work_tree_around
 from commit_guard.core.policy import Policy, folder_around
 from commit_guard.git.base import stored_contents
-from commit_guard.git.contents import LFS_POINTER_STARTS
+from commit_guard.git.contents import may_be_lfs_pointer
 from commit_guard.git.repository import folder_of
 from commit_guard.git.run import Git
 from commit_guard.git.work_files import clean_filters, files_at, tracked_paths
@@ -98,7 +98,7 @@ class _WorkTree:
         file.has_new_content = clean_filter is None
         hunks = whole_hunks(path, file.blocks())
         first = next(hunks, None)
-        if first and first.text.startswith(LFS_POINTER_STARTS):
+        if first and may_be_lfs_pointer(first.text):
             location, file.why_unread = self._lfs_store.find(first.text)
             if location:
                 file.location, file.has_new_content = location, False

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from commit_guard.git.old_lines import Content
     from commit_guard.git.run import Git
 
-LFS_POINTER_STARTS = (b"version https://git-lfs.", b"version https://hawser.")
+LARGEST_LFS_POINTER = 1024
 
 
 class StoredFile(File):
@@ -86,7 +86,7 @@ class ContentReader:
     def _content(self, name: str, file: StoredFile | None = None) -> Content:
         """The object, or what it points to in Git LFS. `file` is told where that is."""
         content = self.blobs.read(name)
-        if not (isinstance(content, bytes) and content.startswith(LFS_POINTER_STARTS)):
+        if not (isinstance(content, bytes) and may_be_lfs_pointer(content)):
             return content
         from commit_guard.git.lfs import LfsStore
 
@@ -95,6 +95,10 @@ class ContentReader:
         if file:
             file.lfs_object, file.why_unread = location, why_absent
         return blocks_of_file(location) if location else content
+
+
+def may_be_lfs_pointer(content: bytes) -> bool:
+    return len(content) <= LARGEST_LFS_POINTER and b"\noid sha256:" in content
 
 
 def contents_of(git: Git, files: Sequence[ListedFile]) -> Iterator[File | Hunk]:

@@ -7,9 +7,9 @@ import re
 
 from commit_guard.git.run import Git
 
-# From docs/spec.md of git-lfs. Its reader also takes CRLF and blank lines.
+# Git LFS writes one space or line break at each gap, but an editor may have changed them.
 POINTER = re.compile(
-    rb"version \S+\s+(?:ext-\d-\S+ sha256:\w+\s+)*oid sha256:([0-9a-f]{64})\s+size (\d{1,19})\s*"
+    rb"\s*version \S+\s+(?:ext-\d-\S+ sha256:\w+\s+)*oid sha256:([0-9a-f]{64})\s+size (\d{1,19})\s*"
 )
 ABSENT = "Git LFS stores its content, and this clone does not have it"
 

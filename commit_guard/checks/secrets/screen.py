@@ -24,7 +24,7 @@ BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
 REACH_BEFORE, REACH_AFTER = 600, 420
 _LONGEST_KEYWORD = 100
 
-SHORTEST_TEXT = 8
+SHORTEST_TEXT = 8  # no known value is shorter, and no other secret with its name
 # A NUL is a part of text in UTF-16.
 _TEXT_MASK = bytes(120 if 32 <= byte < 127 or byte in b"\0\t\n\r" else 32 for byte in range(256))
 _NOISE_AROUND_TEXT = 64
@@ -57,6 +57,9 @@ class Screen:
     def __init__(self, engine: Engine, policy: Policy) -> None:
         self._engine = engine
         self._team_rules = policy.secrets["rules"]
+        has_odd_value = any(not known.value.isascii() for known in policy.known_values)
+        # A team's pattern may match any bytes.
+        self._is_every_secret_text = not (self._team_rules or has_odd_value)
 
     def clears(self, hunk: Hunk) -> bool:
         data, new = hunk.text.lstrip(BYTE_ORDER_MARKS), hunk.new_spans
@@ -93,8 +96,7 @@ class Screen:
         return quick_search([word.encode().lower() for word in (*FAR_KEYWORDS, *of_team)])
 
     def _clears_noise(self, hunk: Hunk) -> bool:
-        """A team's pattern may match any bytes, but every other secret is text."""
-        excerpt = None if self._team_rules else _text_in_noise(hunk.text)
+        excerpt = _text_in_noise(hunk.text) if self._is_every_secret_text else None
         return excerpt is not None and not any(scans_with_results(self._engine, excerpt, hunk.path))
 
 
