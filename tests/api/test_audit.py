@@ -6,7 +6,7 @@ from hashlib import sha1, sha256
 
 import pytest
 from in_process import must_here, run_here
-from support import TOKEN, Sandbox, github_token, random_text
+from support import PROJECT, TOKEN, Sandbox, github_token, random_text
 
 import commit_guard as guard
 
@@ -186,3 +186,19 @@ def test_a_known_value_is_allowed_by_its_name_and_never_by_a_hash(inside):
     )
     inside.write(".commit-guard.toml", f"[secrets]\n{setting}\n")
     must_here(inside, "check")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rewrites", [True, False])
+def test_the_incident_page_can_be_followed(repo, rewrites):
+    page = (PROJECT / "docs/incident.md").read_text()
+    revoke, find, clean, prove, record = re.findall(r"(?ms)^```sh\n(.*?)^```", page)
+    repo.must(f"echo $LEAK >a.env; {SAVE}; git rm -q a.env; {SAVE}; git push -q")
+    repo.env |= {"URL": (repo.root / "remote.git").as_uri(), "FINGERPRINT": HASH}
+    assert "shared by 2 repositories" in repo.run(revoke + find).stdout
+    if rewrites:
+        repo.must(clean)
+    assert repo.run(prove).returncode == (0 if rewrites else 1)
+    assert (HASH in (repo.root / "audit.html").read_text()) != rewrites
+    if not rewrites:
+        assert "no open secret (1 revoked)" in repo.must(record)
