@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from copy import copy
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import Folder, Policy
 from commit_guard.git.run import Git
-
-if TYPE_CHECKING:
-    from commit_guard.core.policy import Files
 
 SUBMODULE_MODE = "160000"
 
@@ -58,26 +53,6 @@ def staged_ids(git: Git, *pathspecs: str) -> dict[str, str]:
 def with_contents(policy: Policy, contents: dict[str, bytes]) -> Policy:
     """A copy of the policy that reads these contents in place of its repository's files."""
     changed = copy(policy)
-    if policy.repository_files:
-        changed.repository_files = _Replaced(policy.repository_files, contents)
-    if policy.machine:
-        changed.machine = with_contents(policy.machine, contents)
+    changed.replaced_files = contents
+    changed.machine = policy.machine and with_contents(policy.machine, contents)
     return changed
-
-
-@dataclass
-class _Replaced:
-    files: Files
-    contents: dict[str, bytes]
-
-    def read(self, path: str) -> bytes | None:
-        return self.contents[path] if path in self.contents else self.files.read(path)
-
-    def names(self, folder: str) -> list[str]:
-        return self.files.names(folder)
-
-    def label(self, path: str) -> str:
-        return self.files.label(path)
-
-    def work_tree(self) -> str:
-        return self.files.work_tree()

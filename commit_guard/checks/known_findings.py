@@ -64,7 +64,7 @@ def known_keys(policy: Policy) -> set[Key]:
 
 
 def lines_of(content: bytes) -> list[str]:
-    return content.decode(json.detect_encoding(content), "replace").splitlines()
+    return content.decode(json.detect_encoding(content), "backslashreplace").splitlines()
 
 
 def parse_entry(line: str) -> tuple[str, str, str] | None:

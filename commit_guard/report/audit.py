@@ -12,14 +12,7 @@ from commit_guard.core.finding import ATTRIBUTION, SECRET, Finding
 from commit_guard.report.commands import our_command
 from commit_guard.report.documents import as_json
 from commit_guard.report.text import BOLD, BOLD_RED, PLAIN, count, inert
-from commit_guard.report.worklist import (
-    OPEN,
-    REVOKED,
-    STATES,
-    Audit,
-    AuditedRepository,
-    AuditedSecret,
-)
+from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, State
 
 MOST_UNREAD = 5
 MOST_REFS = 3
@@ -34,9 +27,9 @@ def render_text(audit: Audit, *, for_agent: bool = False, colour: bool = False) 
     names, blocks, closed = short_names(audit), [], []
     for copies in audit.values():
         secret = copies[0][1]
-        if secret.state == OPEN:
+        if secret.state == State.OPEN:
             blocks.append(_block(copies, names, colour))
-        elif secret.state == REVOKED or secret.in_use:  # the other allowed ones are only counted
+        elif secret.state == State.REVOKED or secret.in_use:  # the rest are only counted
             fields = [secret.state, secret.fingerprint, secret.rule, _place(*copies[0], names)]
             closed.append(inert("  ".join([*fields, f"({secret.reason})", *_marks(secret)])))
     unread = [_unread(clone, names[clone.path]) for clone in audit.repositories if clone.not_read]
@@ -106,9 +99,10 @@ def short_names(audit: Audit) -> dict[str, str]:
 
 
 def summary(audit: Audit) -> str:
-    states = Counter(copies[0][1].state for copies in audit.values())
-    found = count(states[OPEN], "open secret") if states[OPEN] else "no open secret"
-    if closed := [f"{states[state]:,} {state}" for state in STATES[1:] if states[state]]:
+    still_open = audit.count()
+    found = count(still_open, "open secret") if still_open else "no open secret"
+    states = {state: audit.count(state) for state in (State.REVOKED, State.ALLOWED)}
+    if closed := [f"{number:,} {state}" for state, number in states.items() if number]:
         found += f" ({', '.join(closed)})"
     commits = count(sum(clone.commits for clone in audit.repositories), "commit")
     line = f"commit-guard: {found} in {commits} of {count(len(audit.repositories), 'clone')}."

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from commit_guard.report.audit import short_names, some_refs
 from commit_guard.report.text import count, inert
-from commit_guard.report.worklist import OPEN, Audit
+from commit_guard.report.worklist import Audit, State
 
 # Each band holds the secrets that are less than so many days old.
 AGES = {"Under a month": 30, "1 to 6 months": 183, "6 to 12 months": 365, "1 to 3 years": 1096}
@@ -25,7 +25,7 @@ def render_page(audit: Audit) -> str:
     values, names = audit.values(), short_names(audit)
     added = [min(secret.first.date[:10] for _, secret in copies) for copies in values]
     ages = [_age(day, audit.time[:10]) for day in added]
-    still_open = [copies for copies in values if copies[0][1].state == OPEN]
+    still_open = [copies for copies in values if copies[0][1].state == State.OPEN]
     by_age = Counter(ages[: len(still_open)])  # the open ones come first
     by_repository = Counter(names[clone.path] for copies in still_open for clone, _ in copies)
     style, script = _asset("css"), _asset("js")

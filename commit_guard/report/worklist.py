@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
-OPEN, REVOKED, ALLOWED = STATES = ("open", "revoked", "allowed")
+
+class State(StrEnum):
+    OPEN = "open"
+    REVOKED = "revoked"
+    ALLOWED = "allowed"
 
 
 @dataclass
@@ -33,14 +38,14 @@ class AuditedSecret:
     rule: str
     excerpt: str
     remedy: str
-    state: str
+    state: State
     in_tree: bool
     pushed: bool
-    in_use: bool
     refs: tuple[str, ...]
     first: Origin
     is_token: bool
     local_id: str
+    in_use: bool = False
     place_in_tree: str | None = None
     reason: str = ""
     also_in: list[str] = field(default_factory=list)
@@ -49,7 +54,7 @@ class AuditedSecret:
         """A key that sorts the most urgent first, and then the oldest."""
         risks = (self.in_use, self.pushed, self.is_token, self.in_tree)
         lacks = (not risk for risk in risks)
-        return STATES.index(self.state), *lacks, -len(self.also_in), self.first.date
+        return list(State).index(self.state), *lacks, -len(self.also_in), self.first.date
 
 
 @dataclass
@@ -81,6 +86,6 @@ class Audit:
             by_value.setdefault(secret.fingerprint, []).append((clone, secret))
         return list(by_value.values())
 
-    def count(self, state: str = OPEN) -> int:
+    def count(self, state: State = State.OPEN) -> int:
         """The number of different values that are in this state."""
         return sum(copies[0][1].state == state for copies in self.values())

@@ -1,8 +1,12 @@
 """`commit-guard audit`: the list of secrets to revoke."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from hashlib import sha1, sha256
+from subprocess import PIPE
 
 import pytest
 from in_process import must_here, run_here
@@ -136,6 +140,9 @@ def test_a_value_that_is_still_in_use_comes_first(inside):
         ("github-token", False),
     ]
     assert (found[0]["fingerprint"], "WEATHER_KEY" in found[1]["remedy"]) == (HASH, True)
+    assert [each["in_use"] for each in secrets(inside, "../remote.git")] == [False]
+    inside.write(".env", f"OLD_TOKEN={github_token(1)}")
+    assert secrets(inside, ". ../remote.git")[0]["in_use"]
     for private in (plain, sha256(plain.encode()).hexdigest()[:20]):
         assert private not in json.dumps(found)
 
@@ -202,3 +209,19 @@ def test_the_incident_page_can_be_followed(repo, rewrites):
     assert (HASH in (repo.root / "audit.html").read_text()) != rewrites
     if not rewrites:
         assert "no open secret (1 revoked)" in repo.must(record)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal")
+def test_clones_side_by_side_agree_and_show_progress_on_a_terminal(fleet):
+    import termios
+
+    paths = ["fleet/mirror.git", "fleet/team/app", "repo", "remote.git"]
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 200))
+    command = [sys.executable, "-m", "commit_guard", "audit", "--format=json", *paths]
+    done = subprocess.run(command, cwd=fleet.cwd, env=fleet.env, stdout=PIPE, stderr=theirs)
+    assert re.search("0/4|1 of 4", os.read(ours, 4096).decode(errors="replace"))
+    os.close(theirs)
+    os.close(ours)
+    shared = json.loads(done.stdout)["repositories"][0]["secrets"][0]
+    assert (shared["fingerprint"], len(shared["also_in"])) == (HASH, 3)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from in_process import must_here, run_here
 from support import LEAK, TOKEN, github_token, random_text
 
 import commit_guard as guard
@@ -61,12 +62,12 @@ def test_the_baseline_makes_the_past_known_and_lets_nothing_back(inside):
     echo K={github_token(1)} >kept.env; {SAVE}; git tag -am "$TRAILER" v1; git push -q
     echo K={github_token(2)} >>README.md
     """)
-    audit = inside.run("commit-guard check --all").stdout
+    audit = run_here(inside, "check --all").stdout
     assert audit.startswith("History holds 2 secrets (2 github-token) and 2 AI credits.")
     assert "The tree still has 1." in audit
     assert "It is still in the tree, at kept.env:1." in audit
     assert "rebase" not in audit
-    assert "4 findings in history and 1 in today's files" in inside.must("commit-guard baseline")
+    assert "4 findings in history and 1 in today's files" in must_here(inside, "baseline")
     text = (inside.cwd / ".commit-guard/baseline").read_text()
     assert "  gone.env:1  github-token\n" in text
     assert TOKEN not in text
@@ -93,12 +94,14 @@ def test_entries_are_listed_and_pruned_and_the_audit_stays_clean(inside):
     inside.must(f"echo $LEAK >a.env; echo K={github_token(1)} >b.env; git add -A")
     gone, kept = (finding.fingerprint for finding in guard.check_staged().findings)
     inside.write(f".commit-guard/allowed/{kept}", "An entry of the first release\n")
-    inside.must(f"commit-guard allow {gone} --reason Sample; {SAVE}")
-    listed = inside.must("commit-guard allow --list")
+    must_here(inside, f"allow {gone} --reason Sample")
+    inside.must(SAVE)
+    listed = must_here(inside, "allow --list")
     assert f"{gone}  github-token  a.env  Sample\n" in listed
     assert f"{kept}  An entry of the first release\n" in listed
 
-    pruned = inside.must(f"git rm -q a.env; {SAVE}; git push -q; commit-guard allow --prune")
+    inside.must(f"git rm -q a.env; {SAVE}; git push -q")
+    pruned = must_here(inside, "allow --prune")
     assert (gone in pruned, kept in pruned) == (True, False)
     assert paths(guard.check_commits()) == []
     assert paths(guard.scan_text(LEAK, "a.env")) == ["a.env"]
@@ -111,7 +114,8 @@ def test_advice_fits_the_case(inside):
     inside.must("git reset -q --hard; mkdir -p tests/data")
     for number in range(6):
         inside.write(f"tests/data/{number}.env", f"K={github_token(number)}")
-    report = inside.run("git add -A; commit-guard check").stdout
+    inside.must("git add -A")
+    report = run_here(inside, "check").stdout
     assert ".gitignore" in report
     inside.write(".commit-guard.toml", "[allow]\n" + re.search("paths = .*", report)[0])
     assert paths(guard.check_staged()) == []

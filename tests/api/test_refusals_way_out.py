@@ -4,6 +4,7 @@ import re
 
 import pytest
 from branches import NO_COMMIT, build, commit_of, github_event, start_branch
+from in_process import must_here, run_here
 from support import TOKEN
 
 from commit_guard.api.rewriting import LEAVE, REVOKE
@@ -68,27 +69,27 @@ def test_at_the_server_for_commits_that_another_branch_has(repo):
 def test_for_a_pushed_branch_that_has_merged_main(repo, check):
     start_branch(repo, f"{DIRTY}; on_main save; git merge -q --no-edit main; {DIRTY}")
     repo.must("git branch -qu origin/work")
-    follow(repo, repo.run(f"commit-guard {check}"))
+    follow(repo, run_here(repo, f"{check}"))
     repo.must(f"commit-guard {check}; git merge-base --is-ancestor main work")
     assert_server_is_clean(repo)
 
 
 def test_for_a_branch_that_is_not_checked_out(repo):
     build(repo, f"git checkout -qb work; {DIRTY}; git checkout -q main")
-    follow(repo, repo.run("commit-guard check --range main..work"))
-    repo.must("commit-guard check --range main..work")
+    follow(repo, run_here(repo, "check --range main..work"))
+    must_here(repo, "check --range main..work")
 
 
 def test_for_a_subject(repo):
     repo.write(".commit-guard.toml", "[message]\npattern = '^feat: '\n")
     build(repo, "save 'feat: rules'; git push -q; save 'Add\n\nWhy'; save 'feat: more'")
-    follow(repo, repo.run("commit-guard check --range origin/main..HEAD"))
+    follow(repo, run_here(repo, "check --range origin/main..HEAD"))
     assert repo.must("git log -2 --format=%B").split() == ["feat:", "more", "feat:", "add", "Why"]
 
 
 def test_for_a_false_alarm_in_ci(repo):
     start_branch(repo, "echo $LEAK > a; save")
-    allow = re.search("commit-guard allow .*", repo.run("commit-guard ci --base main").stdout)[0]
+    allow = re.search("commit-guard allow .*", run_here(repo, "ci --base main").stdout)[0]
     build(repo, f"on_main '{allow}; save'; commit-guard ci --base main")
 
 
@@ -96,7 +97,7 @@ def test_for_a_pushed_tag(repo):
     build(repo, f"{TAGGED}; git push -q origin v1")
     event = {"ref": "refs/tags/v1", "before": NO_COMMIT, "after": commit_of(repo, "v1")}
     github_event(repo, "push", event)
-    follow(repo, repo.run("commit-guard ci --format text"))
+    follow(repo, run_here(repo, "ci --format text"))
     assert_server_is_clean(repo)
 
 
@@ -105,5 +106,5 @@ def test_for_a_pushed_tag(repo):
 )
 def test_nobody_is_told_to_rewrite_main(repo, check):
     build(repo, f"{DIRTY}; git push -q")
-    told = repo.run(f"commit-guard {check}").stdout
+    told = run_here(repo, f"{check}").stdout
     assert (LEAVE in told, REVOKE in told, "fix" in told) == (True, True, False)

@@ -12,7 +12,7 @@ from hashlib import sha256
 import pytest
 
 from commit_guard.report.audit_page import render_page
-from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, Origin
+from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, Origin, State
 
 HOSTILE = '"><img src=x onerror="document.title=\'broken\'"></script>{{7*7}}\u202e\udcff'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -47,8 +47,8 @@ document.body.dataset.seen = JSON.stringify(seen);
 def secret(number, text):
     date = "2030-01-01T00:00:00Z" if number < 3 else f"{2020 + number % 5}-01-01T00:00:00Z"
     first = Origin("a" * 40, text, date, None, None, None, f"{text}/file-{number}.env:1")
-    state = "revoked" if number % 10 == 9 else "open"
-    facts = (True, True, False, (f"refs/heads/{text}",), first, True, "local-0")
+    state = State.REVOKED if number % 10 == 9 else State.OPEN
+    facts = (True, True, (f"refs/heads/{text}",), first, True, "local-0")
     return AuditedSecret(f"{number:020x}", "a-token", text, text, state, *facts, reason=text)
 
 

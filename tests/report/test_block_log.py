@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from hook_support import LEAKY_COMMIT, ask
+from in_process import must_here
 from support import LEAK, TOKEN
 
 from commit_guard.core.verdict import Verdict
@@ -42,13 +43,13 @@ def test_a_block_is_logged_privately_and_a_pass_is_not(repo, path):
         "place": "deploy.env:1",
     }
     assert [each.stat().st_mode & 0o777 for each in (path, path.parent)] == [0o600, 0o700]
-    assert f"gemini  deny  github-token  {repo.cwd}  deploy.env:1" in repo.must("commit-guard log")
+    assert f"gemini  deny  github-token  {repo.cwd}  deploy.env:1" in must_here(repo, "log")
 
 
 def test_names_are_masked_and_shown_inert(box, path):
     block(f"{TOKEN}\x1b[2J\n.txt:1")
     assert TOKEN not in path.read_text()
-    assert box.must("commit-guard log").endswith("\\x1b[2J\\n.txt:1\n")
+    assert must_here(box, "log").endswith("\\x1b[2J\\n.txt:1\n")
 
 
 @pytest.mark.parametrize("spoil", [os.mkdir, os.mkfifo, lambda at: os.symlink("nowhere/x", at)])
@@ -86,5 +87,15 @@ def test_a_line_cut_short_spoils_no_other(box, path):
     block("b")
     block("c")
     assert places() == ["a", "b", "c"]
-    shown = box.must("commit-guard log -n 2 --format json").splitlines()
+    shown = must_here(box, "log -n 2 --format json").splitlines()
     assert [json.loads(line)["place"] for line in shown] == ["b", "c"]
+
+
+def test_the_summary_counts_skips_apart_from_blocks(box, path):
+    block("a")
+    log.write_entries("git", "/repo", [{"decision": "skip", "rule": "SKIP", "place": "push"}])
+    blocked, skipped = must_here(box, "log --summary").split("\n\n")[1:]
+    assert (blocked.split()[:3], skipped.split()[:4]) == (
+        ["Blocked", "1", "rule,"],
+        ["Skipped", "on", "purpose", "1"],
+    )

@@ -22,7 +22,7 @@ from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.finding import KNOWN_SECRET
 from commit_guard.git.repository import folder_of
 from commit_guard.report.printing import masked
-from commit_guard.report.worklist import REVOKED, Audit, AuditedRepository, AuditedSecret
+from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, State
 
 if TYPE_CHECKING:
     from commit_guard.git.repository import Repo
@@ -33,6 +33,8 @@ MOST_SIDE_BY_SIDE = 4
 
 # Given `total` steps and their `label`, it returns what is to be told as they are taken.
 LabelledProgress = Callable[..., Callable[[int], object]]
+# A clone's audit with the fingerprints of its known values, or else why it failed.
+Attempt = tuple[AuditedRepository, set[str]] | str
 
 
 def audit(
@@ -50,13 +52,16 @@ def audit(
     errors: dict[str, str] = {}
     names = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     sizes = find_clones(map(folder_of, names), errors)
-    for path, found in _audit_each(sizes, config, use_workers, progress):
-        if isinstance(found, str):
-            errors[path] = found
+    in_use: set[str] = set()
+    for path, attempt in _audit_each(sizes, config, use_workers, progress):
+        if isinstance(attempt, str):
+            errors[path] = attempt
         else:
-            result.repositories.append(found)
+            repository, known = attempt
+            result.repositories.append(repository)
+            in_use |= known
     result.errors = {masked(path): masked(errors[path]) for path in sorted(errors)}
-    _join(result)
+    _join(result, in_use)
     return result
 
 
@@ -72,16 +77,14 @@ def revoke(result: Audit, fingerprints: Collection[str], reason: str) -> list[st
         named = [copy for copy in held if name in (copy[1].fingerprint, copy[1].local_id)]
         if not named:
             # The argument is not repeated, in case it is the secret itself.
-            raise GuardError(
-                "the audit lists no secret with that fingerprint. Nothing is recorded."
-            )
+            raise GuardError("the audit lists no such fingerprint, so nothing was recorded.")
         copies += named
     return [record_revoked(path, secret, reason) for path, secret in copies]
 
 
 def _audit_each(
     sizes: dict[str, int], config: Path | None, use_workers: bool, progress: LabelledProgress
-) -> Iterator[tuple[str, AuditedRepository | str]]:
+) -> Iterator[tuple[str, Attempt]]:
     waiting = sorted(sizes, key=sizes.__getitem__, reverse=True)
     small = [path for path in waiting if sizes[path] < LARGE_CLONE_KIB]
     count = workers.worker_count(min(len(small) // 2, MOST_SIDE_BY_SIDE))
@@ -95,11 +98,11 @@ def _audit_each(
 
 def _side_by_side(
     paths: list[str], config: Path | None, count: int, advance: Callable[[int], object]
-) -> Iterator[tuple[str, AuditedRepository | str]]:
+) -> Iterator[tuple[str, Attempt]]:
     context = multiprocessing.get_context(workers.START_METHOD)
     pool = ProcessPoolExecutor(count, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        with workers._safe_import_path():
+        with workers.safe_import_path():
             jobs = {pool.submit(_audit_clone, path, config, False, None): path for path in paths}
         for job in as_completed(jobs):
             advance(1)
@@ -110,28 +113,29 @@ def _side_by_side(
 
 def _audit_clone(
     path: str, config: Path | None, use_workers: bool, progress: Progress | None
-) -> AuditedRepository | str:
-    """The clone's audit, or why it failed."""
+) -> Attempt:
     try:
+        clone = Clone(path, config)
         # In a context of its own, a clone is searched only for its own values.
-        return Context().run(Clone(path, config).audit, use_workers, progress)
+        return Context().run(clone.audit, use_workers, progress), clone.known_fingerprints()
     except Exception as error:
         return describe(error)
 
 
-def _join(result: Audit) -> None:
+def _join(result: Audit, in_use: set[str]) -> None:
     """Tell each secret what the other clones know of its value, and put the most urgent first."""
     result.repositories.sort(key=lambda clone: clone.path)
     for copies in result.values():
         secrets = [secret for _, secret in copies]
-        revoked = next((secret for secret in secrets if secret.state == REVOKED), None)
-        name = secrets[0].fingerprint if any(map(_may_show_hash, secrets)) else secrets[0].local_id
+        revoked = next((secret for secret in secrets if secret.state == State.REVOKED), None)
         for clone, secret in copies:
-            secret.fingerprint = name
+            secret.in_use = secret.fingerprint in in_use
             secret.also_in = [other.path for other, _ in copies if other is not clone]
-            secret.in_use = any(each.in_use for each in secrets)
             if revoked:
-                secret.state, secret.reason = REVOKED, revoked.reason
+                secret.state, secret.reason = State.REVOKED, revoked.reason
+        if not any(map(_may_show_hash, secrets)):
+            for secret in secrets:
+                secret.fingerprint = secrets[0].local_id
     for clone in result.repositories:
         clone.secrets.sort(key=AuditedSecret.urgency)
     result.repositories.sort(key=lambda c: (not c.secrets, [s.urgency() for s in c.secrets[:1]]))
@@ -139,4 +143,6 @@ def _join(result: Audit) -> None:
 
 def _may_show_hash(secret: AuditedSecret) -> bool:
     """A report gets passed on, and a password can be guessed from its hash, though no token can."""
-    return secret.rule != KNOWN_SECRET and (secret.pushed or secret.is_token)
+    if secret.is_token:
+        return secret.rule != KNOWN_SECRET
+    return secret.pushed and not secret.in_use

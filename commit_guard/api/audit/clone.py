@@ -20,22 +20,9 @@ from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
 from commit_guard.core import edits
 from commit_guard.core.finding import ATTRIBUTION, KNOWN_SECRET, Finding, Outcome
 from commit_guard.core.found_values import FoundValues
-from commit_guard.core.policy import (
-    BASELINE_FILE,
-    KNOWN_FINDINGS_FILE,
-    Folder,
-    Policy,
-    load_policy,
-)
+from commit_guard.core.policy import BASELINE_FILE, KNOWN_FINDINGS_FILE, Folder, Policy
 from commit_guard.report.printing import masked
-from commit_guard.report.worklist import (
-    ALLOWED,
-    OPEN,
-    REVOKED,
-    AuditedRepository,
-    AuditedSecret,
-    Origin,
-)
+from commit_guard.report.worklist import AuditedRepository, AuditedSecret, Origin, State
 
 # Below git's own folder, for a bare clone, and for a secret that no remote may learn of.
 PRIVATE_FOLDER = "commit-guard/revoked"
@@ -48,13 +35,11 @@ class Clone:
         config = os.fspath(config) if config else None
         self._path = path
         self._repository = open_clone(path)
-        self._git, top, head = self._repository.git, self._repository.top, self._repository.head
+        self._git, top = self._repository.git, self._repository.top
         if top:
             policy = trust.on_disk(top, config)
-        elif head:
-            policy = trust.in_commit(self._git, head, "HEAD", config)
         else:
-            policy = load_policy(None, config)
+            policy = trust.for_proposal(self._git, self._repository.head, config)
         # An entry of a baseline says that a secret is old, and not that it is harmless.
         cleared = only_false_alarms(policy.read(BASELINE_FILE) or b"")
         unlisted = {KNOWN_FINDINGS_FILE: b"", BASELINE_FILE: cleared}
@@ -75,6 +60,9 @@ class Clone:
             path, head, secrets, outcome.commits, len(credited), _not_read(outcome)
         )
 
+    def known_fingerprints(self) -> set[str]:
+        return {fingerprint(known.value) for known in self._policy.known_values if known.is_secret}
+
     def _with_own_rules(self, findings: list[Finding]) -> list[Finding]:
         """A known value hides the rule that would find it, and that rule says more in an audit."""
         commits = sorted({f.commit for f in findings if f.commit and f.rule == KNOWN_SECRET})
@@ -93,17 +81,12 @@ class Clone:
         trace = Trace(self._git, findings, self._policy)
         reach = Reach(self._git, {finding.commit for finding in findings}, trace.masked)
         findings.sort(key=lambda f: (-reach.age.get(f.commit, -1), f.path or "", f.line or 0))
-        in_use = {
-            fingerprint(known.value) for known in self._policy.known_values if known.is_secret
-        }
         secrets, seen = [], Counter[str]()
         for group in by_value(findings):
             origin = f"{group[0].commit} {group[0].date} {group[0].place}"
             seen[origin] += 1
             digest = sha256(ascii((origin, seen[origin])).encode()).hexdigest()
-            secret = _secret(group, trace, reach, LOCAL_PREFIX + digest[:14])
-            secret.in_use = secret.fingerprint in in_use
-            secrets.append(secret)
+            secrets.append(_secret(group, trace, reach, LOCAL_PREFIX + digest[:14]))
         self._mark_revoked(secrets)
         return secrets
 
@@ -114,7 +97,7 @@ class Clone:
             names = set(files.names(folder)) if files else set()
             for secret in secrets:
                 for name in names.intersection((secret.fingerprint, secret.local_id)):
-                    secret.state = REVOKED
+                    secret.state = State.REVOKED
                     secret.reason = read_entry(Policy(files), name, folder).reason
 
 
@@ -143,10 +126,9 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
         rule=telling.rule,
         excerpt=telling.excerpt,
         remedy=_remedy(telling),
-        state=ALLOWED if is_allowed else OPEN,
+        state=State.ALLOWED if is_allowed else State.OPEN,
         in_tree=place is not None,
         pushed=any(map(trace.is_pushed, group)),
-        in_use=False,
         refs=refs + tuple(sorted(tags.difference(refs))),
         first=Origin(trace.commit_of(first), *origin),
         is_token=bool(telling.revocation),
