@@ -109,7 +109,7 @@ def summary(audit: Audit) -> str:
     if credits := sum(clone.ai_credits for clone in audit.repositories):
         line += f" Old AI credit: {count(credits, 'commit')}."
     if audit.errors:
-        line += f" {count(len(audit.errors), 'other')} could not be read."
+        line += f" It is incomplete: {count(len(audit.errors), 'path')} could not be read."
     return line
 
 

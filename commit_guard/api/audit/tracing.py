@@ -19,6 +19,7 @@ from commit_guard.git.run import Git
 from commit_guard.report.commands import our_command
 
 MOST_REPEATS_NAMED = 3
+REVOKE = "Revoke it if it is real."
 COMMIT_FIELDS = "%x00%H%x00%an <%ae>%x00%aI"
 TAG_FIELDS = "%(tag)%00%(*objectname)%00%(taggername) %(taggeremail)%00%(taggerdate:iso-strict)"
 
@@ -105,8 +106,8 @@ def _state_of_secret(finding: Finding, place: str | None) -> list[str]:
         return []
     lines = [f"Added by {finding.author} on {(finding.date or '')[:10]}."] if finding.date else []
     if place:
-        return [*lines, f"It is still in the tree, at {place}. Revoke it.", finding.remedy]
-    gone = "It is no longer in the tree, but history keeps it. Revoke it."
+        return [*lines, f"It is still in the tree, at {place}. {REVOKE}", finding.remedy]
+    gone = f"It is no longer in the tree, but history keeps it. {REVOKE}"
     return [*lines, f"{gone} {finding.revocation}".strip()]
 
 
