@@ -120,7 +120,7 @@ def test_a_projects_settings_guard_its_shell_file_and_mcp_tools(repo, agent):
         client.add_mcp_server("vcs", server)
         repo.must("echo $LEAK > deploy.env; touch new; git add deploy.env new")
         calls += commits_through_mcp(prefix, {"repo_path": str(repo.cwd)})
-        refusals += 2
+        refusals += 3  # and the first commit now has two findings
     session = client.play(*calls)
     assert "# demo" in session.results[1]
     assert TOKEN not in session.heard
