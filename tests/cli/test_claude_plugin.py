@@ -12,7 +12,7 @@ import regex
 from hook_support import LEAKY_COMMIT, decision_of, shell_event
 from plugin_support import copy_plugin, pack_dependencies, pip_offline
 from real_clients import Client
-from support import LEAK, PROJECT
+from support import LEAK, PROJECT, TOKEN
 
 from commit_guard import __version__
 from commit_guard.agents import load_agent
@@ -183,8 +183,16 @@ def test_in_the_real_client_it_tells_the_rule_sets_itself_up_and_blocks_a_leak(r
     repo.must("git add .commit-guard.toml && git commit -qm Policy")
     skill = f"---\ndescription: Saves\nallowed-tools: Bash\n---\n!`{LEAKY_COMMIT}`\n"
     repo.write(repo.home / ".claude/skills/save/SKILL.md", skill)
-    second = client.play(LEAKY_COMMIT, ("Skill", {"skill": "save"}))
-    assert json.dumps(json.loads(second.heard)[-1]).count("deploy.env:1") == 2
+    second = client.play(
+        LEAKY_COMMIT,
+        ("Skill", {"skill": "save"}),
+        ("Write", {"file_path": str(repo.cwd / "job.py"), "content": f"token = '{TOKEN}'"}),
+        "commit-guard scan job.py; rm job.py",
+        PATH=f"{repo.root}/tools:{os.defpath}",  # without the copy under test
+    )
+    assert second.turns[2].count("deploy.env:1") == 2
+    assert "job.py:1" in second.turns[3]
+    assert "job.py:1" in second.results[3]
     assert ("Commit no secret" in second.heard, RULE in second.heard) == (True, False)
 
     repo.must("commit-guard install claude; rm ~/.local/state/*/log.jsonl")
