@@ -76,7 +76,10 @@ class WideCheck:
 
     def _texts(self, action: str, repository: Repository | None) -> Prediction:
         """Whatever may become a message: the command's own text, and the files that it names."""
-        own_text = Change(message=AROUND_A_LINE.sub("\n", self.text), message_name="the command")
+        # A script may have been encoded, as for `pwsh -EncodedCommand`.
+        scripts = [it for shell in self.shells for it in shell.scripts if it not in self.text]
+        text = AROUND_A_LINE.sub("\n", "\n".join([self.text, *dict.fromkeys(scripts)]))
+        own_text = Change(message=text, message_name="the command")
         staged = {
             call.path(word)
             for call in self._git_calls()

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from commit_guard.git.scratch import Scratch
     from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.hook.predict.simulation import Simulation
-    from commit_guard.shell.command import Command, Program, Status
-    from commit_guard.shell.interpreter import Shell
+    from commit_guard.shell.command import Command, Status
+    from commit_guard.shell.interpreter import Program, Shell
 
 GIT_NAMES = ("git", "hub", "git-add", "git-commit", "git-push")
 FORGE_CLIENTS = ("gh", "glab")

@@ -17,9 +17,10 @@ from commit_guard.shell.syntax import UNKNOWN
 # The modules of steps/ other than push.py, the most used first.
 STEP_MODULES = ("add", "commit", "queries", "index", "branches", "setup", "replays")
 UNCHANGING = """
-    annotate blame cat-file check-attr check-ignore cherry count-objects describe diff-files
-    diff-tree fetch for-each-ref fsck gc grep help ls-files ls-remote ls-tree name-rev range-diff
-    reflog shortlog show-branch show-ref status var verify-commit verify-tag version whatchanged
+    annotate blame cat-file check-attr check-ignore cherry count-objects describe diff diff-files
+    diff-index diff-tree fetch for-each-ref fsck gc grep help ls-files ls-remote ls-tree name-rev
+    range-diff reflog shortlog show-branch show-ref status symbolic-ref var verify-commit verify-tag
+    version whatchanged
 """.split()  # noqa: SIM905
 # An option that we do not know could change what these stage, record or send.
 DECIDING_STEPS = OPTIONS.keys() - {"branch", "clone", "config", "init", "worktree"}

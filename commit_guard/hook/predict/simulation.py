@@ -110,8 +110,7 @@ class Simulation:
         return state
 
     def _locate(self, call: GitCall, location: dict[str, str]) -> RepositoryState:
-        repository = self._on_disk(call, call.cwd, location)
-        self._note_copy(call)
+        repository = self._on_disk(call, location)
         around = [top for top in self.made if (call.cwd + os.sep).startswith(top + os.sep)]
         nearest = max(around, key=len, default="")
         is_disk_nearer = repository and len(repository.top or "") > len(nearest)
@@ -138,17 +137,8 @@ class Simulation:
             state.filter_guess = "the clean filters of another repository were not run"
         return state
 
-    def _note_copy(self, call: GitCall) -> None:
-        """The command may have copied or moved a whole repository to where git runs."""
-        top, below = call.cwd, ""
-        while top != below and top not in self.made:
-            head = self.shell.files.changed.get(os.path.join(top, ".git", "HEAD"))
-            if head and head.copy_of:
-                source = os.path.dirname(os.path.dirname(head.copy_of))
-                self.make(call, top, self._on_disk(call, source, {})).is_new = True
-            top, below = os.path.dirname(top), top
-
-    def _on_disk(self, call: GitCall, folder: str, location: dict[str, str]) -> Repository | None:
+    def _on_disk(self, call: GitCall, location: dict[str, str]) -> Repository | None:
+        folder = call.cwd
         while not os.path.isdir(folder):
             folder = os.path.dirname(folder)
         key = (folder, *map("=".join, location.items()))

@@ -265,7 +265,7 @@ LANDING = [
 # Those of LANDING that only the wide check refuses.
 IN_DOUBT = {"git add nothing-such || git add -A; git commit -m x"}
 # A refusal rests on a guess if, and only if, its case has one of these.
-GUESSES = ("python3", "$(ls", "ls-files", "-exec", "| tr", "clone", "perl", "'1a", "s/2/two/")
+GUESSES = ("python3", "$(ls", "ls-files", "-exec", "| tr ", "clone", "perl", "'1a", "s/2/two/")
 
 HARMLESS = [
     *cases(
@@ -305,7 +305,6 @@ HARMLESS = [
         "cd src && git add . && git commit -m x",
         "git add . ':!*.env' && git commit -m x",
         "git add . && git reset -q -- deploy.env && git commit -m x",
-        "git add $(git diff --cached --name-only) && git commit -m x",
         "git commit -m x && git add .",
         "git commit -m x || { git add . && git commit -m x; }",
         "echo deploy.env >> .gitignore && git add . && git commit -m x",

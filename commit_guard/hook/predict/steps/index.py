@@ -10,7 +10,6 @@ from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.steps import (
     Step,
-    note_work_tree_read,
     pathspecs_of,
     state_with_work_tree,
     unfollowed,
@@ -18,7 +17,6 @@ from commit_guard.hook.predict.steps import (
 from commit_guard.hook.predict.steps.add import replay_add
 from commit_guard.hook.predict.work_tree import (
     apply_tree_change,
-    as_input,
     location,
     maybe_edited,
     nul_separated,
@@ -151,29 +149,18 @@ def clean(simulation: Simulation, call: GitCall) -> Status:
 
 
 def update_index(simulation: Simulation, call: GitCall) -> Status:
+    """Whatever it does to the files that it names, they are taken to be staged."""
     options, state = call.options, state_with_work_tree(simulation, call)
-    names = options.operands
-    if "stdin" in options:
-        names += filter(None, simulation.shell.stdin.read().split("\0" if "z" in options else "\n"))
-    if UNKNOWN in "".join(call.arguments + names):
-        state.guess = "the paths given to `git update-index` are not known"
-        replay_add(state, ["--all" if "add" in options else "--update"], [])
-        return True
-    top = state.top or ""
-    paths = [os.path.relpath(call.path(name, follow=False), top) for name in names]
-    if "cacheinfo" in options:
-        fields = [*(options.value("cacheinfo") or "").split(",", 2), *names]
+    pathspecs = pathspecs_of(state, options)
+    if "cacheinfo" in options and UNKNOWN not in "".join(call.arguments):
+        fields = [*(options.value("cacheinfo") or "").split(",", 2), *options.operands]
         state.index_writer().run("update-index", "--add", "--cacheinfo", ",".join(fields[:3]))
-    elif "force-remove" in options:
-        set_entries(state.index_writer(), dict.fromkeys(paths), len(state.repository.empty_tree))
-    elif marks := [f"--{it}" for it in options.given if it.endswith(("-unchanged", "-worktree"))]:
-        state.index_writer().ask("update-index", *marks, "-z", "--stdin", stdin=as_input(paths))
-    elif options.unknown or options.any("index-info info-only again unresolve"):
-        return unfollowed(state)
-    elif paths:
-        note_work_tree_read(state)
-        staging.stage(state, state.index_writer(), paths)
-    return True
+        return True
+    if pathspecs is None or options.any("stdin cacheinfo"):
+        replay_add(state, ["--all" if "add" in options else "--update"], [])
+    elif pathspecs:
+        replay_add(state, ["--force"], pathspecs)
+    return unfollowed(state)
 
 
 def read_tree(simulation: Simulation, call: GitCall) -> Status:

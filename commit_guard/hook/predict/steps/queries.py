@@ -5,12 +5,10 @@ Only arguments from the lists here reach our own git.
 
 import os
 
-from commit_guard.hook.predict import staging
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import read_named, with_trailers
 from commit_guard.hook.predict.simulation import Simulation
-from commit_guard.hook.predict.state import RepositoryState
-from commit_guard.hook.predict.steps import Step, pathspecs_of, state_with_work_tree
+from commit_guard.hook.predict.steps import Step
 from commit_guard.shell.command import Status
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.files import File
@@ -91,13 +89,6 @@ def write_tree(simulation: Simulation, call: GitCall) -> Status:
     return _answer(simulation, tree + "\n")
 
 
-def symbolic_ref(simulation: Simulation, call: GitCall) -> Status:
-    options = Options("short q|quiet", call.arguments)
-    if _is_unread(simulation) or options.operands != ["HEAD"] or "short" not in options:
-        return _answer(simulation, None)
-    return _answer(simulation, simulation.state(call).branch + "\n")
-
-
 def log(simulation: Simulation, call: GitCall) -> Status:
     """One commit's message or identities, as in `-m "$(git log -1 --format=%B)"`."""
     options = Options("1 n|max-count= s|no-patch pretty|format?", call.arguments)
@@ -116,37 +107,6 @@ def log(simulation: Simulation, call: GitCall) -> Status:
     return _answer(simulation, text and text.partition("\n")[2] + "\n")
 
 
-def diff(simulation: Simulation, call: GitCall) -> Status:
-    """Whether anything differs, and the names of what does."""
-    options = Options("staged|cached quiet exit-code name-only z diff-filter=", call.arguments)
-    asks_status = options.any("quiet exit-code")
-    lists_names = "name-only" in options and not _is_unread(simulation)
-    if options.unknown or not (asks_status or lists_names):
-        return _answer(simulation, None)
-    state = state_with_work_tree(simulation, call)
-    against_head = options.operands[:1] == ["HEAD"]
-    revisions = 1 if against_head else 0
-    operands = options.operands[revisions:]
-    pathspecs = pathspecs_of(state, options, operands)
-    may_be_revisions = operands and options.dashes_at != revisions
-    if pathspecs is None or may_be_revisions or not _is_exact(state, "cached" not in options):
-        return _answer(simulation, None)
-    flags = ["--name-only", "--no-ext-diff", "--no-textconv", "--no-relative", "-z"]
-    flags += [f"--diff-filter={letters}" for letters in options.values("diff-filter")]
-    if "cached" in options:
-        flags.append("--cached")
-    if against_head or "cached" in options:
-        flags.append(state.head_tree)
-    # `git diff` refreshes the index that it is given.
-    git = state.git() if "cached" in options else state.side_index()
-    names = git.text("diff", *flags, "--", *pathspecs)
-    if lists_names:
-        _answer(simulation, _listing(names, options))
-    else:
-        _answer(simulation, "" if "quiet" in options else None)
-    return not (names and asks_status)
-
-
 def interpret_trailers(simulation: Simulation, call: GitCall) -> Status:
     """Add trailers, as in `echo Fix | git interpret-trailers --trailer ... | git commit -F -`."""
     shell = simulation.shell
@@ -161,29 +121,12 @@ def interpret_trailers(simulation: Simulation, call: GitCall) -> Status:
     return True
 
 
-def _listing(names: str, options: Options) -> str | None:
-    if "z" in options:
-        return names
-    # Git would quote any other name.
-    is_plain = names.isascii() and names.replace("\0", "").isprintable() and '"' not in names
-    return names.replace("\0", "\n") if is_plain and "\\" not in names else None
-
-
-def _is_exact(state: RepositoryState, reads_files: bool) -> bool:
-    if state.guess or state.history_guess or state.files.unknown_writer:
-        return False
-    return not (reads_files and staging.differs_from_disk(state))
-
-
 STEPS: dict[str, Step] = {
-    "diff": diff,
-    "diff-index": diff,
     "interpret-trailers": interpret_trailers,
     "log": log,
     "merge-base": merge_base,
     "rev-list": rev_list,
     "rev-parse": rev_parse,
     "show": log,
-    "symbolic-ref": symbolic_ref,
     "write-tree": write_tree,
 }

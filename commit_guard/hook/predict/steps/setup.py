@@ -9,7 +9,6 @@ from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.steps import Step, state_with_work_tree
 from commit_guard.hook.predict.work_tree import SUBMODULE, apply_tree_change, location
 from commit_guard.shell.command import Status
-from commit_guard.shell.interpreter import discard
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
@@ -104,13 +103,7 @@ def config(simulation: Simulation, call: GitCall) -> Status:
             )
             simulation.shell.files.edits += 1
         return True
-    is_plain = options.operands[-1:] in (["user.name"], ["user.email"]) and "file" not in options
-    if is_plain and simulation.shell.write is not discard:
-        simulation.shell.write(
-            (simulation.state(call).setting(options.operands[-1]) or UNKNOWN) + "\n"
-        )
-    else:
-        simulation.shell.write(UNKNOWN)
+    simulation.shell.write(UNKNOWN)
     return None
 
 
