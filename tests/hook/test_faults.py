@@ -152,9 +152,9 @@ def test_a_stalled_git_refuses_no_command_that_makes_no_commit(repo):
 
 @posix_only
 def test_the_deadline_ends_a_teams_slow_pattern(repo):
-    repo.write(".commit-guard.toml", "[[secrets.rules]]\nid = 'slow'\npattern = '(a+)+b'\n")
+    repo.write(".commit-guard.toml", "[[secrets.rules]]\nid = 'slow'\npattern = '(a|aa)+[^a]$'\n")
     repo.must(COMMIT)
-    repo.write("a", "a" * 100)
+    repo.write("a", "a" * 100 + "bb")
     decision, reason = repo.hook(COMMIT, COMMIT_GUARD_DEADLINE="1")
     assert (decision, "did not finish" in reason) == ("deny", True)
 

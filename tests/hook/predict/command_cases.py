@@ -263,9 +263,23 @@ LANDING = [
 ]
 
 # Those of LANDING that only the wide check refuses.
-IN_DOUBT = {"git add nothing-such || git add -A; git commit -m x"}
+IN_DOUBT = {
+    "cp -r . ../copy && cd ../copy && git add . && git commit -m x",
+    "git add nothing-such || git add -A; git commit -m x",
+}
 # A refusal rests on a guess if, and only if, its case has one of these.
-GUESSES = ("python3", "$(ls", "ls-files", "-exec", "| tr ", "clone", "perl", "'1a", "s/2/two/")
+GUESSES = (
+    "python3",
+    "$(ls",
+    "ls-files",
+    "-exec",
+    "| tr ",
+    "clone",
+    "update-index --add",
+    "perl",
+    "'1a",
+    "s/2/two/",
+)
 
 HARMLESS = [
     *cases(

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from real_git import snapshot
@@ -37,7 +38,9 @@ def refuses(hook):
 
     def is_refused(text, **arguments):
         decision, reason = hook(text, **arguments)
-        assert decision == "pass" or "github-token" in reason or "ai-" in reason, reason
+        assert decision == "pass" or re.search(r"(?m)^(github-token|known-secret|ai-)", reason), (
+            reason
+        )
         return decision == "deny"
 
     return is_refused

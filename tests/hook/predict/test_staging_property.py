@@ -46,7 +46,6 @@ class Author:
                     f"git rm -qrf --ignore-unmatch {pathspec}",
                     f"git restore --staged {pathspec}",
                     "git checkout -- .",
-                    "git clean -fdq",
                     "git stash -q; git stash pop -q",
                     f"git checkout -qb topic{next(self.numbers)}",
                 ]
