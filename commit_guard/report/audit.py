@@ -56,7 +56,7 @@ def _block(
         lines.append(f"{place}, added by {first.author} on {first.date[:10]}{commit}")
         lines.append(f"  {_whereabouts(secret)}")
     lines.append(worst.remedy)
-    return "\n    ".join(["  ".join([rule, fingerprint, *_marks(worst)]), *map(inert, lines)])
+    return "\n    ".join(["  ".join([fingerprint, rule, *_marks(worst)]), *map(inert, lines)])
 
 
 def _unread(clone: AuditedRepository, name: str) -> str:

@@ -76,7 +76,7 @@ def test_a_broken_clone_is_named_and_hides_nothing(fleet):
 def test_the_text_lists_a_shared_value_once(fleet):
     done = run_here(fleet, "audit fleet/mirror.git fleet/team/app")
     assert (done.returncode, done.stdout.count(HASH)) == (1, 1)
-    assert f"{HASH}  shared by 2 repositories" in done.stdout
+    assert f"{HASH}  github-token  shared by 2 repositories" in done.stdout
     assert "3 open secrets in " in done.stdout
     assert "ai-co-author" not in done.stdout
 
@@ -225,3 +225,10 @@ def test_clones_side_by_side_agree_and_show_progress_on_a_terminal(fleet):
     os.close(ours)
     shared = json.loads(done.stdout)["repositories"][0]["secrets"][0]
     assert (shared["fingerprint"], len(shared["also_in"])) == (HASH, 3)
+
+
+@pytest.mark.parametrize("name", ["text", "json", "html"])
+def test_a_saved_report_passes_our_own_scan(fleet, name):
+    assert run_here(fleet, f"audit repo --format {name} --output audit.{name}").returncode == 1
+    assert HASH in (fleet.cwd / f"audit.{name}").read_text()
+    must_here(fleet, f"scan audit.{name}")
