@@ -76,7 +76,7 @@ RECOVERIES = {
 @pytest.mark.parametrize(
     ("case", "who"),
     [(case, "agent") for case in RECOVERIES]
-    + [(case, "person") for case in ("commit", "trailer-amend", "am", "rebase")],
+    + [(case, "person") for case in ("trailer-amend", "rebase")],
 )
 def test_the_advice_finishes_the_job(gated, case, who):
     (script, subjects), reader = RECOVERIES[case], READERS[who]

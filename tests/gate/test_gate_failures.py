@@ -15,11 +15,11 @@ from gate_support import (
     PLUMBING,
     SKIP,
     THEIRS,
-    ask,
     assert_refused,
     assert_silent,
     commit,
     diagnose,
+    gate_files,
     history,
     is_live,
     snapshot,
@@ -163,9 +163,8 @@ FAULTS = {
 @pytest.mark.parametrize(("damage", "cause"), FAULTS.values(), ids=FAULTS)
 def test_doctor_finds_a_silent_failure_and_its_fix_works(gated, damage, cause):
     gated.must(f"{NO_CONFIG_HOOKS}\n{damage}")
-    live, lines = ask(gated, '[is_live(Repository(Git())), setup.diagnose(".")]')
-    status, what, fix = lines[0]
-    assert (live, status) == (False, "broken")
+    status, what, fix = diagnose(gated)[0]
+    assert (is_live(gated), status) == (False, "broken")
     assert cause in what
     gated.must(fix)
     assert_refused(gated, COMMIT_LEAK)
@@ -207,7 +206,7 @@ def test_doctor_finds_a_git_that_is_too_old(gated):
     )
     gated.write("../old/git", old).chmod(0o755)
     path = f"{gated.root / 'old'}{os.pathsep}{gated.env['PATH']}"
-    assert diagnose(gated, PATH=path)[0][:2] == ["broken", "git version 2.25.1 cannot run the gate"]
+    assert diagnose(gated, PATH=path)[0][:2] == ("broken", "git version 2.25.1 cannot run the gate")
     assert "needs git 2.28" in gated.run(INSTALL, PATH=path).stderr
 
 
@@ -227,16 +226,13 @@ def test_doctor_names_a_submodule_without_a_gate(gated):
 
 
 def test_is_live_follows_the_commands_environment_and_options(repo):
-    assert ask(repo, "[is_live(Repository(Git())), Installed(Repository(Git())).files()]") == [
-        False,
-        [],
-    ]
+    assert (is_live(repo), gate_files(repo)) == (False, [])
     repo.must(f"{INSTALL} --agents-only\n{NO_CONFIG_HOOKS}")
     assert is_live(repo, CLAUDECODE="1")
     assert not is_live(repo)
     assert not is_live(repo, CLAUDECODE="1", COMMIT_GUARD_SKIP="1")
     assert not is_live(repo, ["-c", "core.hooksPath=/dev/null"], CLAUDECODE="1")
-    files = ask(repo, "Installed(Repository(Git())).files()")
+    files = gate_files(repo)
     assert {str(repo.cwd / path) for path in (SCRIPT, HOOK, ".git/hooks/pre-push")} <= {*files}
 
 

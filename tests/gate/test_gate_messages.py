@@ -1,8 +1,10 @@
 """With `on_credit`, the gate takes AI credit out of a message as its commit is made."""
 
 import pytest
-from gate_support import INSTALL, ask, assert_refused, commit, count_python_starts, follow
+from gate_support import INSTALL, assert_refused, commit, count_python_starts, entered, follow
 from support import AI_TRAILER, HUMAN_TRAILER
+
+from commit_guard.gate.installed import rewrites_messages
 
 EMPTY = "git commit -q --allow-empty"
 CREDITED = '-m Work -m "$TRAILER"'
@@ -66,4 +68,5 @@ def test_the_default_policy_starts_no_python_for_a_message(gated):
 @pytest.mark.parametrize(("damage", "answer"), [("true", True), ("rm .git/hooks/prep*", False)])
 def test_the_agent_hook_can_ask(old_git, gated, damage, answer):
     gated.must(damage)
-    assert ask(gated, "rewrites_messages(Repository(Git()))") == answer
+    with entered(gated) as repository:
+        assert rewrites_messages(repository) == answer

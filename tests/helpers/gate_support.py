@@ -1,21 +1,27 @@
 """What the gate's tests share."""
 
-import json
+import os
 import re
-import shlex
 import shutil
-import sys
+from contextlib import chdir, contextmanager
+from unittest import mock
 
 import pytest
 from support import PATH, TOKEN
+
+from commit_guard.gate import installed
+from commit_guard.git.repository import Repository
+from commit_guard.git.run import Git
+from commit_guard.install.gate import diagnosis
 
 INSTALL = "commit-guard install git"
 UNINSTALL = "commit-guard uninstall git"
 SKIP = "COMMIT_GUARD_SKIP=1"
 STAGE_LEAK = 'echo "$LEAK" > deploy.env && git add deploy.env'
 COMMIT_LEAK = f"{STAGE_LEAK} && git commit -qnm Leak"
-# A leak that history holds, because a person skipped the gate.
-OLD_LEAK = f"{STAGE_LEAK} && {SKIP} git commit -qm Old"
+# A leak that history holds. Unlike SKIP, which is logged, these options start no Python.
+UNGATED = "-c core.hooksPath=/dev/null -c hook.commit-guard-commits.enabled=false"
+OLD_LEAK = f"{STAGE_LEAK} && git {UNGATED} commit -qm Old"
 PLUMBING = f'{STAGE_LEAK} && new=$(git commit-tree -p HEAD -m Leak "$(git write-tree)")'
 EDIT_LAST = "GIT_SEQUENCE_EDITOR='sed -i.bak 1s/pick/edit/' git rebase -qi HEAD~"
 CONFLICT = """
@@ -28,13 +34,6 @@ THEIRS = f"""
 git clone -q ../remote.git ../theirs
 (cd ../theirs && {STAGE_LEAK} && {SKIP} git commit -qm Theirs -m "$TRAILER")
 """
-ASK = f"""{shlex.quote(sys.executable)} -c '
-import json
-from commit_guard.install.gate import setup
-from commit_guard.gate.installed import Installed, is_live, rewrites_messages
-from commit_guard.git.repository import Repository
-from commit_guard.git.run import Git
-print(json.dumps({{}}))'"""
 
 
 def commit(name):
@@ -66,18 +65,27 @@ def need(program):
         pytest.skip(f"{program} is not installed")
 
 
-def ask(box, expression, **options):
-    return json.loads(box.must(ASK.format(expression), **options))
+@contextmanager
+def entered(box, cwd=None, **env):
+    """Puts this process in the sandbox, which is quicker than starting a Python there."""
+    with mock.patch.dict(os.environ, box.env | env, clear=True), chdir(cwd or box.cwd):
+        yield Repository(Git())
 
 
 def is_live(box, options=(), **env):
-    return ask(box, f"is_live(Repository(Git(options={json.dumps(list(options))})))", **env)
+    with entered(box, **env):
+        return installed.is_live(Repository(Git(options=options)))
+
+
+def gate_files(box):
+    with entered(box) as repository:
+        return installed.Installed(repository).files()
 
 
 def diagnose(box, **options):
     """Without what it says of the agents that happen to be on this machine."""
-    lines = ask(box, 'setup.diagnose(".")', **options)
-    return [line for line in lines if "turns hook files off" not in line[1]]
+    with entered(box, **options):
+        return [line for line in diagnosis.diagnose(".") if "turns hook files off" not in line[1]]
 
 
 def history(box, **options):

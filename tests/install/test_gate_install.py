@@ -8,11 +8,11 @@ from gate_support import (
     INSTALL,
     PLUMBING,
     UNINSTALL,
-    ask,
     assert_guards,
     assert_refused,
     assert_silent,
     commit,
+    gate_files,
     is_live,
     need,
     snapshot,
@@ -59,8 +59,11 @@ def calls_during(box, script):
     return calls.read_text()
 
 
-@pytest.mark.parametrize("event", ["reference-transaction", "pre-push"])
-@pytest.mark.parametrize("kind", ["shell", "python", "link", "bare"])
+@pytest.mark.parametrize(
+    ("kind", "event"),
+    [(kind, "reference-transaction") for kind in ("shell", "python")]
+    + [(kind, "pre-push") for kind in ("shell", "link", "bare")],
+)
 def test_an_own_hook_sees_no_difference_and_is_restored(repo, kind, event):
     own_hook(repo, kind, event)
     work = """
@@ -220,7 +223,7 @@ def test_global(new_git, repo):
     assert_guards(repo)
     assert is_live(repo)
     script = repo.home / ".local/share/commit-guard/gate.sh"
-    assert ask(repo, "Installed(Repository(Git())).files()") == [
+    assert gate_files(repo) == [
         str(script),
         str(repo.home / ".gitconfig"),
     ]

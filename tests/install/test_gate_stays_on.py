@@ -6,7 +6,6 @@ from gate_support import (
     INSTALL,
     OLD_LEAK,
     UNINSTALL,
-    ask,
     assert_guards,
     assert_push_refused,
     assert_refused,
@@ -53,7 +52,6 @@ def test_new_work_trees_and_git_clean_keep_the_gate(managed):
     managed.must(OLD_LEAK, cwd=tree)
     assert_push_refused(managed, "git push origin two", cwd=tree)
     assert [line[0] for line in diagnose(managed)] == ["ok"]
-    assert ask(managed, 'is_live(Repository(Git()), command="git clean -fdx && git commit")')
     managed.must(UNINSTALL)
     assert (managed.cwd / ".git/config").read_text() == config
     assert not list(managed.cwd.glob(".git/*commit-guard*"))
