@@ -18,6 +18,9 @@ if sys.version_info >= (3, 11): os.write(1, os.fsencode(sys.executable))' 2>/dev
     return 1
 }
 
+# The agent's shell has our command, so a refusal can name it plainly.
+[ "$1" = guard ] && PATH=$PATH:$root/bin
+
 python=
 [ -f "$data/python" ] && IFS= read -r python <"$data/python"
 if [ -x "$python" ] || find_python; then

@@ -69,6 +69,9 @@ def test_it_refuses_only_commits_until_it_has_set_itself_up(plugin):
     assert decision == "deny"
     assert "deploy.env:1" in reason
     assert ask(plugin, CLEAN_COMMIT) == ("pass", "")
+    reason = ask(plugin, LEAKY_COMMIT, PATH=os.defpath)[1]
+    allow = reason[reason.index("commit-guard allow") :].splitlines()[0]
+    assert ask(plugin, allow, PATH=os.defpath)[0] == "ask"
 
     # The agent's shell has none of the plugin's variables.
     data = plugin.home / ".claude/plugins/data/commit-guard-ours"
