@@ -73,6 +73,9 @@ class Maker(random.Random):
                 word + symbol + number + ending,
                 first + symbol + second + number,
                 symbol + word + number,
+                "!@#$%"[: self.randrange(2, 6)] + self.choice((word, self.drawn(ALPHANUMERIC, 4))),
+                first.upper() + number + symbol + second,
+                first.upper() + self.choice("$@_") + second + symbol + self.drawn(ALPHANUMERIC, 3),
                 word.translate(LEET) + symbol + number,
             )
         )

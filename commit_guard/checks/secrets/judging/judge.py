@@ -33,11 +33,11 @@ _SHORTEST = {PASSWORD: 4, SECRET: 6, KEY: 10}
 _SHORTEST_PLAIN_KEY = 16
 _LEAST_RANDOMNESS = {PASSWORD: -1.0, SECRET: 2.0, KEY: 8.0}
 _FEWEST_DIGITS = {PASSWORD: 6, SECRET: 16, KEY: 32}
+_WEAK_PLACE_MARGIN = 1.0  # in log-odds. Most false alarms are in prose, or under a bare "token"
 _PLAINLY_RANDOM = 24.0
 _ASCII = bytes(range(128))
 _LONGEST_JUDGED = 256
 
-_FORMAT = rb"%\d*l{0,2}[sdiuxX](?:[\W_]|$)"  # for printf
 _PASSPHRASE = rb"[a-z]{3,12}(?:[ -][a-z]{3,12}){3,}"
 _DIGEST_MEMBER = rb'(?i)(?:hash|digest)\\?": ?\\?"[^"]*'
 _WORDS = rb"(?:(?:[A-Z]?[a-z]{1,19}+|[A-Z]{1,19}+)(?:[-_.,:!?]++|\Z))+"
@@ -68,7 +68,7 @@ class Verdict:
         elif value.isdigit():
             if len(value) < _FEWEST_DIGITS[candidate.kind]:
                 yield "short-number"
-        elif not self.is_settled and (exception := _exception_for_words(text, candidate, value)):
+        elif not self.is_settled and (exception := _exception_for_words(candidate, value)):
             yield exception
         from commit_guard.checks.secrets.judging.places import exceptions_by_place
         from commit_guard.checks.secrets.judging.values import exceptions_by_shape
@@ -83,7 +83,9 @@ class Verdict:
         """Above 0 for a credential."""
         from commit_guard.checks.secrets.judging import features, trees
 
-        return trees.score(features.features(self.text, self.candidate, self.value))
+        score = trees.score(features.features(self.text, self.candidate, self.value))
+        is_weak_place = self.candidate.form == PROSE or self.candidate.name.lower() == b"token"
+        return score - _WEAK_PLACE_MARGIN if is_weak_place else score
 
 
 def _decoded(value: bytes) -> bytes:
@@ -114,7 +116,7 @@ def _decoded(value: bytes) -> bytes:
     return user if not password or randomness(user) > _PLAINLY_RANDOM else password
 
 
-def _exception_for_words(text: Text, candidate: Candidate, value: bytes) -> str | None:
+def _exception_for_words(candidate: Candidate, value: bytes) -> str | None:
     kind = candidate.kind
     has_digit = has_any(value, DIGITS)
     if value.count(b" ") + value.count(b"-") >= 3 and value.islower() and not has_digit:
@@ -122,9 +124,8 @@ def _exception_for_words(text: Text, candidate: Candidate, value: bytes) -> str 
         return None if is_passphrase else "sentence"
     if len(value) < 8 and candidate.form in (PROSE, LISTED):
         return "too-short"
-    may_be_format = text.is_code and kind != PASSWORD and len(value) < 24 and b"%" in value
-    if may_be_format and compiled(_FORMAT).search(value):
-        return "format-string"
+    if kind != PASSWORD and len(value) < 12 and not compiled(rb"\w{3}").search(value):
+        return "too-short"
     if value.count(b" ") > 1 or value.count(b"\\u") > 1:
         return "sentence"
     if b" " in value or not value.isascii():

@@ -6,7 +6,6 @@ from commit_guard.checks.secrets.judging.file_kinds import DIGESTS, TRANSLATION,
 from commit_guard.checks.secrets.judging.names import is_explicit, says_secret
 from commit_guard.checks.secrets.judging.randomness import is_uuid, words
 from commit_guard.checks.secrets.judging.values import may_be_public_id
-from commit_guard.checks.secrets.judging.visitors import exceptions_for_visitors
 from commit_guard.checks.secrets.text import CELL, KEY, PASSWORD, SECRET, Candidate, Text, compiled
 
 TYPE_CHECKING = False
@@ -26,6 +25,23 @@ _UUID = rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){4}"
 _CACHE_KEY = rb"(?:\w{1,12}[-_:/]){2,8}[0-9a-f]{16,}"
 _IN_NO_WORD = rb"[\d@#$^&*+~]|![A-Za-z]|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|[A-Za-z]{32}"
 _HEXADECIMAL = b"0123456789abcdefABCDEF"
+# Badges, invitations and downloads, whose links are made to be handed out.
+_SHARED_LINKS = (
+    *(b".svg?", b"/badge?", b"shields.io/", b"qm.qq.com/", b"qun.qq.com/", b"alt=media"),
+    *(b"githubusercontent.com/", b"gitbook.io/", b"mp.weixin.qq.com/", b"resourcekey="),
+)
+# The same, unless the link calls an API.
+_PAGE_LINKS = (b"docs.google.com/", b"/widget/", b"/embed/", b"/redirect?")
+# Browsers' widgets, whose keys every visitor is sent: the keys' names, and signs of such a widget.
+_WIDGET_KEYS = (b"apikey", b"datakey", b"datatoken", b"dataapikey", b"licensekey", b"accesstoken")
+_WIDGETS = (
+    *(b"docsearch", b"algolia", b"indexname", b"index_name", b"nr-data.net", b"<script "),
+    *(b"data-cf-beacon", b"captureuncaught"),
+)
+# The query of a link to a picture, a video or a script opens that one file.
+_LINK_TO_MEDIA = rb"//[^\s?]+\.(?:jpe?g|png|gif|webp|mp[34]|m3u8|ts|js)/?\?[^\s\"']*=\Z"
+_EMBEDDED_LINK = rb"""(?:src|href|poster)=(?:\\?["']|&#39;|&quot;)?(?:https?:)?//"""
+_EXPIRY = rb"[?&](?:e|exp|expires)=\d{10}&"
 
 
 def exceptions_by_place(text: Text, candidate: Candidate) -> Iterator[str]:
@@ -39,7 +55,7 @@ def exceptions_by_place(text: Text, candidate: Candidate) -> Iterator[str]:
     yield from _digests(text, candidate)
     if _is_translated(text, candidate):
         yield "translation"
-    yield from exceptions_for_visitors(text, candidate)
+    yield from _keys_for_visitors(text, candidate)
     yield from _ids(text, candidate)
     if _is_among_ids(text, candidate):
         yield "among-ids"
@@ -64,8 +80,6 @@ def _digests(text: Text, candidate: Candidate) -> Iterator[str]:
     is_in_table = candidate.form == CELL or b"<column " in lead
     if is_in_table and candidate.kind == PASSWORD and len(value) >= 32:
         yield "stored-password"
-    if name in (b"auth", b"token") and lead.startswith((b"- *", b"* ")):
-        yield "changelog-commit"
     is_about_gpg = b"signing" in name or (b"gpg" in lead and candidate.kind != PASSWORD)
     if is_about_gpg and len(value) in (16, 40) and value.isupper():
         yield "gpg-key-id"
@@ -137,3 +151,37 @@ def _is_lookup_key(text: Text, candidate: Candidate, lead: bytes) -> bool:
     if not (is_record or (is_only_key and is_entry)):
         return False
     return not any(word in near for word in _ABOUT_CREDENTIALS)
+
+
+def _keys_for_visitors(text: Text, candidate: Candidate) -> Iterator[str]:
+    parts = words(candidate.name)
+    if candidate.kind == PASSWORD or b"secret" in parts or b"private" in parts:
+        return
+    name = b"".join(parts)
+    if _is_in_shared_link(text, candidate, name):
+        yield "shared-link"
+    if _is_in_widget(text, candidate, name):
+        yield "widget-key"
+
+
+def _is_in_shared_link(text: Text, candidate: Candidate, name: bytes) -> bool:
+    link = text.before(candidate.start, 400).rpartition(b" ")[2].lower()
+    if not link.endswith(b"=") or name == b"accesstoken":
+        return False
+    if any(sign in link for sign in _SHARED_LINKS):
+        return True
+    if b"//api." in link or b"/api/" in link or name in (b"apikey", b"accesskey"):
+        return False
+    if any(sign in link for sign in _PAGE_LINKS):
+        return True
+    if name == b"token" and compiled(_EMBEDDED_LINK + b"|" + _EXPIRY).search(link):
+        return True
+    return b"?" in link and bool(compiled(_LINK_TO_MEDIA).search(link))
+
+
+def _is_in_widget(text: Text, candidate: Candidate, name: bytes) -> bool:
+    if name.removeprefix(b"xalgolia") not in (*_WIDGET_KEYS, b"token"):
+        return False
+    near = text.around(candidate.start, candidate.end)
+    is_widget = any(sign in near + text.name.encode(errors="replace") for sign in _WIDGETS)
+    return is_widget and len(candidate.value) <= 32 and b"admin" not in near
