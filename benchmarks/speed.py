@@ -25,7 +25,7 @@ from workloads import KEYWORDS, Bench, copies, sources
 MEGABYTE = 1_000_000
 MOST_RUNS = 41
 # A program gets no more turns at one job once it has used this much time.
-SECONDS_EACH = 2.5
+SECONDS_EACH = 2
 PYTHON = f"{shlex.quote(sys.executable)} -c pass"
 CHECK, COMMIT = "commit-guard check", 'git add -A && git commit -m "Add a queue"'
 QUIET, OFFLINE = "--no-banner --exit-code 0", "--no-validate --no-update-check"

@@ -17,11 +17,10 @@ CHECKS = (
     "secrets",
     "attribution",
     "files",
-    "subject_pattern",
-    "required_trailer",
+    "messages",
 )
 # These are off, and are not even loaded, until the policy sets a key of this table.
-OPTIONAL = {"files": "files", "subject_pattern": "message", "required_trailer": "message"}
+OPTIONAL = {"files": "files", "messages": "message"}
 
 
 def run_checks(changes: Iterable[Change], policy: Policy, *, whole_files: bool = False) -> Outcome:
