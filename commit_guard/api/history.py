@@ -61,7 +61,7 @@ def outcome_of_range(
     if revisions is None:
         outcome.add(run_checks(tag_changes(git, all_tags(git)), policy))
     apply_baseline(outcome, policy, git)
-    _allow_moves_of_known_values(git, outcome, policy)
+    _allow_moves_of_exempt_values(git, outcome, policy)
     return outcome
 
 
@@ -73,7 +73,7 @@ def _selection(revisions: str | None) -> Sequence[str]:
     return ["--all"] if revisions is None else ["--end-of-options", revisions]
 
 
-def _allow_moves_of_known_values(git: Git, outcome: Outcome, policy: Policy) -> None:
+def _allow_moves_of_exempt_values(git: Git, outcome: Outcome, policy: Policy) -> None:
     """A value that came in with an exemption may move later, as long as each parent holds it."""
     known = {finding.identity for finding in outcome.allowed} - {None}
     reported = outcome.reported()

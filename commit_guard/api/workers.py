@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from commit_guard.core.change import Change
-    from commit_guard.core.finding import Outcome
     from commit_guard.core.policy import Policy
 
     Item = TypeVar("Item")
@@ -122,9 +121,6 @@ def safe_import_path() -> Iterator[None]:
                 del os.environ["PYTHONSAFEPATH"]
             else:
                 os.environ["PYTHONSAFEPATH"] = before
-
-
-_safe_import_path = safe_import_path
 
 
 def _work(
