@@ -86,7 +86,7 @@ class Shell:
         self.write: Callable[[str], None] = discard
         self.last_status: Status = True
         # How deep we are in each kind of construct.
-        self.depth = self.loops = self.conditions = self.processes = self.functions = 0
+        self.depth = self.loops = self.processes = self.functions = 0
         # Counts the changes of state that neither the files nor the scope show.
         self.effects = 0
         # In a rough reading, no step ends the command.
@@ -150,10 +150,7 @@ class Shell:
         if dialect not in DIALECTS:
             self.doubt(f"{dialect} is read as if it were bash")
         scope.options.update(DIALECTS.get(dialect, ()))
-        conditions, self.conditions = self.conditions, 0
-        status = self.apart(lambda: self.run_text(text), scope)
-        self.conditions = conditions
-        return status
+        return self.apart(lambda: self.run_text(text), scope)
 
     def run(self, node: Node) -> Status:
         self.budget.spend()
@@ -169,7 +166,9 @@ class Shell:
             status = action()
         except Jump as jump:
             status = jump.status
-        if self.scope.may_have_failed:
+        # Under `set -e` we go on after a failure, which is safe only if no outer shell goes on too.
+        if self.processes > 1 and "errexit" in self.scope.options - saved[0].options:
+            self.unfollowed("`set -e` in a subshell")
             status = None
         self.processes -= 1
         self.scope, self.stdin, self.write, self.loops = saved
@@ -184,8 +183,6 @@ class Shell:
             output.append(text)
 
         def run() -> Status:
-            if not (stdin or "inherit_errexit" in self.scope.options):
-                self.scope.options.discard("errexit")
             self.write, self.stdin = write, stdin or self.stdin
             return self.run(node)
 

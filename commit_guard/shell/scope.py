@@ -26,8 +26,6 @@ class Scope:
         self.functions: dict[str, Node] = {}
         self.options: set[str] = set()
         self.folder_stack: list[str] = []
-        # Whether `set -e` might have ended this shell already.
-        self.may_have_failed = False
 
     def copy(self) -> Scope:
         """The scope of a subshell."""
@@ -77,15 +75,6 @@ class Scope:
     def unset(self, name: str) -> None:
         self.assign(name, None)
         self.exported[name] = False
-
-    def restore(self, name: str, values: list[str] | None, is_exported: bool | None) -> None:
-        """Undo an assignment that was for one command only."""
-        self.assign(name, values)
-        if values is None or values == [os.environ.get(name)]:
-            del self.variables[name]
-        self.exported.pop(name, None)
-        if is_exported is not None:
-            self.exported[name] = is_exported
 
     def environment(self) -> dict[str, str | None]:
         """How the command has changed the environment of the programs that it starts."""

@@ -49,15 +49,8 @@ class ProcessFile(Part):
         self.body, self.is_written = body, is_written
 
 
-class Arithmetic(Part):
-    """`$((inside))`, whose value we leave unknown."""
-
-    def __init__(self, inside: Word) -> None:
-        self.inside = inside
-
-
 class Opaque(Part):
-    """Something that we do not follow, which causes doubt. What is `inside` still runs."""
+    """A value that we do not work out, though `inside` runs. With `what`, that causes doubt."""
 
     def __init__(self, inside: Word = (), what: str = "an expansion") -> None:
         self.inside, self.what = inside, what

@@ -69,7 +69,6 @@ def test_a_command_that_may_run_is_reached(oracle, text):
         ('cd "$(date)"; cd ~/work; rec', {"."}),
         ("make; cd built; rec", {"/?"}),
         ("pushd sub; pushd +1; rec", {"/?"}),
-        ("set -e; cd nowhere; rec", set()),
     ],
 )
 def test_the_folder(oracle, text, folders):
@@ -134,6 +133,7 @@ def test_the_echo_of_sh_reads_escapes(oracle):
             *("[ -f missing ]", "cp missing out", "x=ab; rec ${x/a/b}", "x=ab; rec ${x:1}"),
             *("alias g=rec", "exec > out", "rec 3> out", "shopt -s nocaseglob", "a=(1 2); a[1]=x"),
             *("read a b <<< 'x y'", "mapfile a < a.txt", "declare -n a=b", "fish -c rec"),
+            *("bash -ec 'false; rec'", "V=1 eval rec", "((n++))", "shift"),
             *("while maybe; do cd ..; done", "f() { local x; }; f", "a=(1 2); rec ${a[1]}"),
             "for x in " + "a " * 2000 + "; do rec; done",
         )

@@ -21,10 +21,6 @@ LONGEST_MASKED_PART = 12
 SUMMARISERS = ("wc", "cksum", "md5sum", "shasum", "sha1sum", "sha256sum")
 # Some or all of their lines come out as they went in.
 PASSING_ON = ("cat", "head", "sort", "tail", "uniq")
-# A program of awk's with one block, which is for all lines, one name, or those with some text.
-AWK_PROGRAM = r'\s*(?:\$1 *== *"(\w+)"|/([^/]*)/|[^{}]*?)\s*\{([^{}]*)\}\s*'
-# These use a value without showing it.
-AWK_TESTS = r'length\(\$\d\)|\$\d *[=!]= *""|\(\$\d *\?'
 
 
 def files_shown(command: Command) -> list[str]:
@@ -89,8 +85,8 @@ def _output(command: Command, lines: list[str], path: str) -> list[list[str]] | 
     """What the command prints for each line, or None if we cannot tell."""
     if command.name in SUMMARISERS + PASSING_ON:
         return [[line] if command.name in PASSING_ON else [] for line in lines]
-    if command.name.endswith("awk"):
-        return _output_of_awk(command, lines)
+    if re.match(r"[gm]?awk-F=\{print\$1\}(?![{/;$])", "".join(command.argv).replace(" ", "")):
+        return [[line.partition("=")[0]] for line in lines]
     if command.name not in OPTIONS:
         return None
     call = Filter(command)
@@ -104,18 +100,6 @@ def _output(command: Command, lines: list[str], path: str) -> list[list[str]] | 
     prefix = f"./{name}:" if path and name not in "".join(call.files[:1]) and call.scripts else ""
     prefix += "1:" if "line-number" in call.options else ""
     return [[prefix + shown for shown in printed] for printed in output]
-
-
-def _output_of_awk(command: Command, lines: list[str]) -> list[list[str]] | None:
-    options = Options("F=", command.argv[1:])
-    program = re.fullmatch(AWK_PROGRAM, "".join(options.operands[:1]))
-    if options.unknown or not program:
-        return None
-    action, wanted = re.sub(AWK_TESTS, "", program[3]), program[1] or program[2] or ""
-    shows_more = re.search(r"\$(?!1\b)|\bprint\s*(;|$)|getline|system|FS", action)
-    is_name = options.value("F") == "=" and not shows_more
-    picked = Filter(command.running(["egrep", "-e", wanted])).output(lines)
-    return picked and [[it.partition("=")[0] if is_name else it for it in row] for row in picked]
 
 
 def _is_shown(line: str, output: str) -> bool:

@@ -10,8 +10,7 @@ from commit_guard.hook.guards import secret_files
 from commit_guard.hook.guards.arguments import files_read
 from commit_guard.hook.guards.call import GuardedCall
 from commit_guard.hook.guards.filtering import SUMMARISERS, shows_a_secret
-from commit_guard.hook.guards.paths import as_typed, files_below, is_missing, spellings, word_set
-from commit_guard.hook.guards.triage import HARMLESS, PLAIN
+from commit_guard.hook.guards.paths import as_typed, files_below, is_missing, spellings
 from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.patterns import matches
@@ -20,18 +19,13 @@ from commit_guard.shell.syntax import UNKNOWN
 RULE = "read-secrets"
 REMEDIES = {
     secret_files.ENV_FILE: "This would read a file of secrets. Find the names of its settings in"
-    " an example file or in the code, and let the program load their values itself.",
+    " an example file or with `grep -o '^[A-Z0-9_]*=' FILE`, and let the program load the values.",
     secret_files.PRIVATE_KEY: "This would read a private key. Read its public half, or give its"
     " path to the program that needs it.",
     secret_files.CREDENTIALS: "This would read stored credentials. Run the tool that uses them,"
     " or ask the user for the setting that you need.",
 }
 SEARCH_REMEDY = " Leave it out of a search, as with grep's --exclude."
-# After these, a file that was missing is missing still, or holds nothing that was not seen.
-MAKING_NO_SECRETS = word_set("""
-    : [ [[ awk cd chmod command cut diff exit export false find grep id jq lsof mkdir mktemp printf
-    ps rg rm sed set sort tee test touch tr type uniq
-""").union(HARMLESS, PLAIN) - {"make"}
 GIT_MAKING_FILES = ("checkout", "clone", "mv", "pull", "restore", "stash", "switch", "worktree")
 
 
@@ -93,12 +87,15 @@ def _is_filtered_safely(command: Command, path: str, kind: str) -> bool:
 
 
 def _makes_no_secrets(command: Command) -> bool:
+    """Whether a missing file is still missing afterwards, or holds nothing that was not seen."""
     if command.name == "cp":
         return not Options("r|R|a|archive|recursive", command.argv[1:]).any("recursive")
     if command.name == "git":
         return {*command.argv}.isdisjoint(GIT_MAKING_FILES)
     only_asks = command.argv[1:] in (["--version"], ["-v"], ["--help"])
-    return not command.argv or only_asks or bool(command.code) or command.name in MAKING_NO_SECRETS
+    if command.is_opaque:
+        return only_asks or bool(command.code)
+    return command.name not in ("dd", "gh", "glab", "install", "jj", "ln", "mv", "rsync")
 
 
 def _read_by_tool(guarded: GuardedCall) -> Iterator[list[str]]:

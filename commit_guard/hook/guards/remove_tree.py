@@ -12,7 +12,7 @@ from commit_guard.hook.guards.call import GuardedCall
 from commit_guard.hook.guards.paths import word_set
 from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
-from commit_guard.shell.syntax import UNKNOWN
+from commit_guard.shell.syntax import UNKNOWN, Parameter, Simple
 
 RULE = "remove-tree"
 REMEDY = "This would remove {}. Name the files or folders in it that have to go."
@@ -23,6 +23,8 @@ UNSET_REMEDY = (
 SYSTEM_FOLDERS = word_set("""
     applications bin boot dev etc home lib lib64 library opt root sbin system users usr var windows
 """)
+# A command assigns a variable, or tests that it is set.
+SETS = r"\b{0}=|\b(?:for|read)\b[^;\n$]*\b{0}\b|\$\{{{0}:?\?|-[dnze] \"?\$\{{?{0}\b"
 # The options of `find` that leave no file out.
 FIND_ALL = word_set(
     "-delete -depth -mindepth -maxdepth -xdev -print -type f -exec + ; {} rm -f -r -rf"
@@ -89,22 +91,13 @@ def _vital_part(guarded: GuardedCall, path: str) -> str | None:
 
 def _if_unset(guarded: GuardedCall, command: Command) -> Iterator[Objection]:
     """The objections to `rm -rf "$BUILD/"`, where nothing that we can see sets BUILD."""
-    text = guarded.call.text
-    removal = rf"\b{re.escape(command.name)}\b[^;&|\n]*"
-    used = re.findall(r"\$(?:{(\w+)}|(\w+))", " ".join(re.findall(removal, text)))
-    unset = [
-        name
-        for name in map("".join, used)
-        if name not in os.environ
-        and not name.isdigit()
-        and not re.search(rf"\b{name}=|\b(?:for|read)\b[^;\n$]*\b{name}\b|\${{{name}:?\?", text)
-        and not re.search(rf"-[dnze] \"?\${{?{name}\b", text)
-    ]
-    if not unset:
-        return
+    words = command.node.words if isinstance(command.node, Simple) else []
+    used = [it.name for word in words for it in word if isinstance(it, Parameter)]
+    used = [name for name in used if name.isidentifier() and name not in os.environ]
+    unset = [name for name in used if not re.search(SETS.format(name), guarded.call.text)]
     for word in command.argv[1:]:
         rest = word.replace(UNKNOWN, "")
-        if rest and rest != word:
+        if unset and rest and rest != word:
             path = command.path(rest.removesuffix("*") or ".", follow=False)
             if what := _vital_part(guarded, path):
                 remedy = UNSET_REMEDY.format(unset[0], what)

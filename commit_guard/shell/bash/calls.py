@@ -60,21 +60,25 @@ def _words(shell: Shell, node: Node) -> list[str]:
 
 def _assign_and_start(shell: Shell, node: Simple, command: Command) -> Status:
     scope, names = shell.scope, [assignment.name for assignment in node.assignments]
-    # An assignment before a command lasts only as long as that command.
-    replaced = {}
-    if node.words and literal(node.words[0]) in DECLARERS:
+    name, *arguments = command.argv or [""]
+    if name in DECLARERS:
         command.argv += names
-    elif command.argv:
-        replaced = {name: (scope.values(name), scope.exported.get(name)) for name in names}
+    elif name in (*scope.functions, "eval", "source", ".") and names:
+        scope.exported.update(dict.fromkeys(names, True))
+        shell.unfollowed(f"an assignment before `{name}`")
+    elif name and names:  # they count only for this program
+        scope = scope.copy()
+        scope.exported.update(dict.fromkeys(names, True))
     for assignment in node.assignments:
         scope.assign(assignment.name, _assigned(shell, assignment))
-    scope.exported.update(dict.fromkeys(replaced, True))
     command.environment = scope.environment()
-    try:
-        return _start(shell, command)
-    finally:
-        for name, (values, is_exported) in replaced.items():
-            scope.restore(name, values, is_exported)
+    if body := scope.functions.get(name):
+        shell.branches.state_matters()
+        command.argv = []  # all that is left of it are its redirections
+        shell.commands.append(command)
+        return run_body(shell, lambda: shell.run(body), arguments)
+    status = shell.start(command)
+    return status if command.argv else shell.last_status
 
 
 def _assigned(shell: Shell, assignment: Assignment) -> list[str]:
@@ -85,17 +89,6 @@ def _assigned(shell: Shell, assignment: Assignment) -> list[str]:
     if isinstance(value, list):
         return kept + expansion.arguments(shell, value)
     return ["".join(kept[:1]) + expansion.text(shell, value), *old[1:]]
-
-
-def _start(shell: Shell, command: Command) -> Status:
-    name, *arguments = command.argv or [""]
-    if body := shell.scope.functions.get(name):
-        shell.branches.state_matters()
-        command.argv = []  # all that is left of it are its redirections
-        shell.commands.append(command)
-        return run_body(shell, lambda: shell.run(body), arguments)
-    status = shell.start(command)
-    return status if command.argv else shell.last_status
 
 
 def _redirect(shell: Shell, command: Command, redirects: list[Redirect]) -> None:

@@ -15,7 +15,6 @@ QUOTED, TYPED, EXPANDED, NEXT_WORD = range(4)
 Fragment = tuple[str, int]
 LONGEST_TRIMMED_VALUE = 1000
 MOST_BRACE_WORDS = 2000
-SIGNS_OF_ARITHMETIC = str.maketrans(dict.fromkeys("+-*/%<>=!&|^~?:;,()[]", " "))
 # In zsh, `$file:h` edits a value, `$list[1]` picks one, and `$=name` splits one.
 ZSH_SUFFIXES = ("[", *(f":{letter}" for letter in "aAcefFghlPqQrstuwW&"))
 ZSH_FLAGS = ("=", "~", "^", "+")
@@ -76,8 +75,10 @@ def _fragments(shell: Shell, word: Word) -> list[Fragment]:
             new = [] if part.text.startswith("[") else [(UNKNOWN, QUOTED)]
         elif not before and not part.quoted and part.text[:1] == "~":
             user, slash, rest = part.text.partition("/")
-            home = _home(shell, user) if slash or len(word) == 1 else user
-            new = [(home, QUOTED), (slash + rest, TYPED)]
+            home = shell.scope.value("HOME", "~") if user == "~" else user
+            if user in ("~+", "~-"):
+                home = shell.unfollowed(f"`{user}`")
+            new = [(os.path.expanduser(home), QUOTED), (slash + rest, TYPED)]
         else:
             new = [(part.text, QUOTED if part.quoted else TYPED)]
         shell.budget.spend(len(new) / 10, characters=10 * sum(len(text) for text, _ in new))
@@ -111,26 +112,9 @@ def _expanded(shell: Shell, part: Part) -> list[Fragment]:
     if isinstance(part, syntax.WindowsPath):
         inside = _fragments(shell, part.inside)
         return [(it.replace("\\", "/"), was if was == NEXT_WORD else TYPED) for it, was in inside]
-    if isinstance(part, syntax.Arithmetic):
-        _forget_assigned(shell, text(shell, part.inside))
-        return [(UNKNOWN, QUOTED)]
     assert isinstance(part, Opaque)
     text(shell, part.inside)
-    return [(shell.unfollowed(part.what), QUOTED)]
-
-
-def _forget_assigned(shell: Shell, arithmetic: str) -> None:
-    """Make unknown the variables that an arithmetic expression may assign."""
-    if any(sign in arithmetic for sign in ("=", "++", "--")):
-        for name in filter(str.isidentifier, arithmetic.translate(SIGNS_OF_ARITHMETIC).split()):
-            shell.scope.assign(name, UNKNOWN)
-
-
-def _home(shell: Shell, user: str) -> str:
-    if user == "~":
-        return shell.scope.value("HOME", os.path.expanduser(user))
-    is_name = len(user) < 100 and user[1:].replace("-", "_").replace(".", "_").isidentifier()
-    return os.path.expanduser(user) if is_name else shell.unfollowed(f"`{user[:20]}`")
+    return [(shell.unfollowed(part.what) if part.what else UNKNOWN, QUOTED)]
 
 
 def _parameter(shell: Shell, part: Parameter, kind: int) -> list[Fragment]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from commit_guard.shell import syntax
 from commit_guard.shell.bash import calls, expansion
@@ -24,13 +25,6 @@ def follow(shell: Shell, node: Node) -> Status:
     except expansion.NoMatch:
         status = False
     shell.last_status = status
-    stops_on_failure = "errexit" in shell.scope.options and not shell.conditions
-    is_one_command = isinstance(_bare(node), syntax.Simple | syntax.Pipeline | syntax.Subshell)
-    if not status and stops_on_failure and is_one_command:
-        if status is False:
-            shell.branches.state_matters()
-            raise Jump("exit", False)
-        shell.scope.may_have_failed = True
     return status
 
 
@@ -80,15 +74,6 @@ def _is_idle(shell: Shell, node: Node) -> bool:
     return name in ("true", "false", ":") or (name == "exit" and shell.processes == 1)
 
 
-def _tested(shell: Shell, node: Node) -> Status:
-    """Run a condition, whose failure does not end the shell even under `set -e`."""
-    shell.conditions += 1
-    try:
-        return shell.run(node)
-    finally:
-        shell.conditions -= 1
-
-
 def _sequence(shell: Shell, node: syntax.Sequence) -> Status:
     status: Status = True
     for item in node.items:
@@ -97,7 +82,7 @@ def _sequence(shell: Shell, node: syntax.Sequence) -> Status:
 
 
 def _negation(shell: Shell, node: syntax.Negation) -> Status:
-    status = _tested(shell, node.body)
+    status = shell.run(node.body)
     return None if status is None else not status
 
 
@@ -105,14 +90,13 @@ def _and_or(shell: Shell, node: syntax.AndOr) -> Status:
     rest = list(enumerate(zip(node.operators, node.items[1:], strict=True)))
     fallbacks = [at for at, (sign, item) in rest if sign == "||" and not _is_idle(shell, item)]
     with Guesses(shell) as guesses:
-        step, status = node.items[0], _tested(shell, node.items[0])
+        step, status = node.items[0], shell.run(node.items[0])
         for at, (sign, item) in rest:
             if status is None:
                 has_fallback = bool(fallbacks) and at <= fallbacks[-1]
                 status = guesses.succeeds(step, failure_matters=has_fallback)
             if status == (sign == "&&"):
-                step = item
-                status = shell.run(item) if item is node.items[-1] else _tested(shell, item)
+                step, status = item, shell.run(item)
     return None if guesses.were_made else status
 
 
@@ -120,7 +104,7 @@ def _if(shell: Shell, node: syntax.If) -> Status:
     with Guesses(shell) as guesses:
         chosen = node.otherwise
         for condition, body in node.branches:
-            status = _tested(shell, condition)
+            status = shell.run(condition)
             if status is None:
                 is_last = condition is node.branches[-1][0]
                 matters = not (is_last and _is_idle(shell, node.otherwise))
@@ -157,7 +141,7 @@ def _while(shell: Shell, node: syntax.While) -> Status:
     with Guesses(shell) as guesses:
         while open_rounds < ROUNDS_OF_AN_OPEN_LOOP and shell.budget.spent < limit:
             before = shell.state(), shell.stdin.text
-            condition = _tested(shell, node.condition)
+            condition = shell.run(node.condition)
             if condition is None and not guesses.succeeds(node, failure_matters=False):
                 return None
             if condition is False or not _goes_on(shell, node.body):
@@ -168,7 +152,7 @@ def _while(shell: Shell, node: syntax.While) -> Status:
         if not open_rounds or has_changed:
             # One more round, in doubt, stands for all the later ones.
             shell.stdin.text = shell.unfollowed("the rest of a loop")
-            _tested(shell, node.condition)
+            shell.run(node.condition)
             _goes_on(shell, node.body)
     return None
 
@@ -189,10 +173,9 @@ def _goes_on(shell: Shell, body: Node) -> bool:
 
 def _pipeline(shell: Shell, node: syntax.Pipeline) -> Status:
     stdin = stream = shell.stdin
-    statuses, known = [], len(shell.commands)
+    known = len(shell.commands)
     for item in node.items[:-1]:
         stream = Input(shell.capture(item, stream))
-        statuses.append(shell.last_status)
     shell.stdin = stream
     last = node.items[-1]
     try:
@@ -200,20 +183,17 @@ def _pipeline(shell: Shell, node: syntax.Pipeline) -> Status:
     finally:
         shell.stdin = stdin
     _link_pipes(node, shell.commands[known:])
-    may_fail_earlier = "pipefail" in shell.scope.options and not all(statuses)
-    return None if status and may_fail_earlier else status
+    return None if status and "pipefail" in shell.scope.options else status
 
 
 def _link_pipes(pipeline: syntax.Pipeline, commands: list[Command]) -> None:
     readers = {command.node: command for command in reversed(commands)}
-    piped_to = {}
-    for item, following in zip(pipeline.items, pipeline.items[1:], strict=False):
+    for item, following in pairwise(pipeline.items):
         redirects = item.redirects if isinstance(item, syntax.Redirected) else []
-        if not any(redirect.descriptor == 1 for redirect in redirects):
-            piped_to[_bare(item)] = readers.get(_bare(following))
-    for command in commands:
-        if command.node in piped_to:
-            command.piped_to = piped_to[command.node]
+        is_piped = not any(redirect.descriptor == 1 for redirect in redirects)
+        for command in commands:
+            if is_piped and command.node is _bare(item):
+                command.piped_to = readers.get(_bare(following))
 
 
 def _bare(node: Node) -> Node:

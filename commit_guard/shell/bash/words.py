@@ -134,7 +134,8 @@ class WordReader(Cursor):
         self.at += 1
         inside = self.bracketed("(", ")")
         if self.take(")"):
-            return syntax.Arithmetic(inside)
+            assigns = any(sign in self.text[start : self.at] for sign in ("=", "++", "--"))
+            return Opaque(inside, "arithmetic that assigns" if assigns else "")
         self.at = start
         return None
 

@@ -11,7 +11,6 @@ from commit_guard.shell.interpreter import Jump, Program, Shell
 from commit_guard.shell.options import Options
 from commit_guard.shell.paths import as_on_disk, is_device
 from commit_guard.shell.patterns import is_pattern
-from commit_guard.shell.scope import DEFAULT_SEPARATORS
 from commit_guard.shell.syntax import UNKNOWN
 
 SET_LETTERS = {"a": "allexport", "e": "errexit", "f": "noglob"}
@@ -49,14 +48,6 @@ def unfollowed(shell: Shell, command: Command) -> Status:
     command.is_opaque = True
     shell.write(shell.unfollowed(f"`{command.name}`"))
     return None
-
-
-def shift(shell: Shell, command: Command) -> Status:
-    count = "".join(command.argv[1:]) or "1"
-    if not (count.isdecimal() and len(count) < 9):
-        return unfollowed(shell, command)
-    shell.scope.positional = shell.scope.positional[int(count) :]
-    return True
 
 
 def true_or_false(shell: Shell, command: Command) -> Status:
@@ -110,7 +101,6 @@ def read(shell: Shell, command: Command) -> Status:
     scope, options = shell.scope, Options("r s a|A d= p= t= n|N|u|k=", command.argv[1:])
     names = options.operands or ["REPLY"]
     delimiter = "\n" if "d" not in options else (options.value("d") or "\0")[0]
-    shell.budget.spend(0, characters=len(shell.stdin.text) // 5)
     shell.stdin.is_read_by_line = command.answers = True
     line, found, rest = shell.stdin.text.partition(delimiter)
     is_plain = not (names[1:] or options.any("A k") or ("\\" in line and "r" not in options))
@@ -118,7 +108,7 @@ def read(shell: Shell, command: Command) -> Status:
         line = shell.unfollowed("this use of `read`")
     # What is unknown may be any number of lines.
     shell.stdin.text = rest or (UNKNOWN if UNKNOWN in line else "")
-    blanks = "".join(char for char in scope.separators() if char in DEFAULT_SEPARATORS)
+    blanks = "" if "IFS" in command.environment else " \t\n"
     for name in names:
         scope.assign(name, line.strip(blanks))
     return None if UNKNOWN in line else bool(found)
@@ -211,7 +201,7 @@ def popd(shell: Shell, command: Command) -> Status:
 
 PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(("alias", "emulate", "setopt", "unsetopt"), unfollowed),
-    **dict.fromkeys(("getopts", "let", "mapfile", "readarray"), unfollowed),
+    **dict.fromkeys(("getopts", "let", "mapfile", "readarray", "shift"), unfollowed),
     **dict.fromkeys(("exit", "return", "break", "continue"), jump),
     **dict.fromkeys(("true", "false", ":"), true_or_false),
     **dict.fromkeys(("test", "[", "[["), test),
@@ -221,7 +211,6 @@ PROGRAMS: dict[str, Program] = {
     "pushd": pushd,
     "read": read,
     "set": set_,
-    "shift": shift,
     "shopt": shopt,
     "unset": unset,
 }

@@ -110,18 +110,12 @@ def pwd(shell: Shell, command: Command) -> Status:
 def path_tool(shell: Shell, command: Command) -> Status:
     options = Options("f e m", command.argv[1:])
     name, *suffix = options.operands or [UNKNOWN]
-    trimmed = name.rstrip("/") or "/"
-    is_odd = options.unknown or (suffix and command.name == "dirname") or not name
-    if UNKNOWN in name or is_odd or (command.name == "readlink" and not options.given):
-        result = UNKNOWN
-    elif command.name == "dirname":
-        result = os.path.dirname(trimmed) or "."
-    elif command.name == "basename":
-        last = os.path.basename(trimmed) or "/"
-        result = last.removesuffix("".join(suffix)) or last
-    else:
-        result = "\n".join(map(command.path, options.operands))
-    shell.write(result + "\n")
+    folder, last = os.path.split(name.rstrip("/"))
+    results = {"dirname": folder or ".", "basename": last.removesuffix("".join(suffix))}
+    if command.name == "realpath" or options.given:
+        results[command.name] = "\n".join(map(command.path, options.operands))
+    is_plain = last and UNKNOWN not in name and not options.unknown
+    shell.write(results.get(command.name, UNKNOWN) + "\n" if is_plain else UNKNOWN)
     return True
 
 

@@ -64,40 +64,23 @@ def _new_scope(shell: Shell, command: Command, name: str, arguments: list[str]) 
 
 
 def sh(shell: Shell, command: Command) -> Status:
-    letters, names, operands = _shell_options(command.argv[1:])
-    arguments = operands
-    if "n" in letters:
+    # An option with `+` is turned off, which changes nothing that we follow.
+    words = ["-v" if word in ("+e", "+x", "+u") else word for word in command.argv[1:]]
+    options = Options("c n s a e f o|O|option= rcfile= init-file=", words, in_order=True)
+    operands = options.operands[1:] if options.operands[:1] == ["-"] else options.operands
+    text: str | None
+    if "n" in options:
         return None
-    if "c" in letters and operands:
-        text, arguments = operands[0], operands[1:] or command.argv[:1]
-    elif "s" in letters or not operands:
-        text, arguments = shell.stdin.read(), [command.argv[0], *operands]
-    elif (script := written_script(shell, command, operands[0])) is None:
+    if "c" in options and operands:
+        text, operands = operands[0], operands[1:] or command.argv[:1]
+    elif "s" in options or not operands:
+        text, operands = shell.stdin.read(), [command.argv[0], *operands]
+    elif (text := written_script(shell, command, operands[0])) is None:
         return opaque(shell, command)
-    else:
-        text = script
-    scope = _new_scope(shell, command, arguments[0], arguments[1:])
-    scope.options.update(names, (SET_LETTERS[it] for it in letters if it in SET_LETTERS))
+    scope = _new_scope(shell, command, operands[0], operands[1:])
+    scope.options.update(options.values("option"))
+    scope.options.update(name for letter, name in SET_LETTERS.items() if letter in options)
     return shell.run_script(text, scope, command.name)
-
-
-def _shell_options(arguments: list[str]) -> tuple[str, list[str], list[str]]:
-    """The letters and the names of the options that are turned on, and the operands."""
-    letters, names, rest = "", [], arguments[::-1]
-    while rest and rest[-1].startswith(("-", "+")):
-        option = rest.pop()
-        if option in ("-", "--"):
-            break
-        is_long = option.startswith("--")
-        if is_long:
-            count = 1 if option in ("--rcfile", "--init-file") else 0
-        else:
-            count = option.lower().count("o")  # each -o or -O takes a name
-        values = [rest.pop() for _ in range(min(count, len(rest)))]
-        if option[0] == "-" and not is_long:
-            letters += option
-            names += values
-    return letters, names, rest[::-1]
 
 
 def source(shell: Shell, command: Command) -> Status:

@@ -74,8 +74,7 @@ def _start(shell: Shell, command: Command, options: Options, argv: list[str]) ->
     inner = command.running([*argv])
     if "ignore-environment" in options or (command.name == "env" and argv[:1] == ["-"]):
         inner.environment = dict.fromkeys([*os.environ, *command.environment])
-        inner.argv = argv[1:] if argv[:1] == ["-"] else argv
-    if inner.argv[:1] == ["--"]:  # as in `timeout 5 -- program`
+    if argv[:1] in (["-"], ["--"]):  # as in `timeout 5 -- program`
         inner.argv.pop(0)
     inner.environment.update(dict.fromkeys(options.values("unset")))
     if folder := options.value("chdir"):
@@ -170,7 +169,6 @@ def find(shell: Shell, command: Command) -> Status:
     while start := next((at + 1 for at, word in enumerate(arguments) if word in FIND_ACTIONS), 0):
         ends = (at for at in range(start, len(arguments)) if arguments[at] in (";", "+"))
         end = next(ends, len(arguments))
-        shell.budget.spend(characters=len(arguments) * 10)
         inner = command.running([word.replace("{}", UNKNOWN) for word in arguments[start:end]])
         if arguments[start - 1].endswith("dir"):
             inner.cwd = command.path(UNKNOWN)

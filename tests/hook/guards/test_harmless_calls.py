@@ -46,13 +46,13 @@ def project(tmp_path_factory):
     grep -c . .env
     cat .env | wc -l
     sed -n '/^PORT/p' .env
-    awk -F= '$1 == "PORT" {print $2}' .env
     grep -o '^[A-Z_]*=' .env
     grep -E '^[A-Z_]+=' .env | cut -d= -f1 | sort
     grep '^D' .env | sed 's/=.*/=***/'
     grep -n PASSWORD .env | sed -E 's/(=.{3}).*/\1.../'
     grep DATABASE_URL .env | sed 's|:[^:@]*@|:***@|'
-    awk -F= '/^[A-Z_]+=/ {print $1, length($2)}' .env
+    grep '^[A-Z_]*=' .env | awk -F= '{print $1}'
+    grep -o '^[A-Z0-9_]*=' .env
     grep FORGE .env | cut -c1-12
     env | cut -d= -f1 | sort
     env | grep '^HOME='

@@ -13,8 +13,12 @@ from collections.abc import Callable
 from commit_guard.hook.predict.dispatch import attempt
 from commit_guard.hook.predict.forges.request import Request
 from commit_guard.hook.predict.forges.sending import send
-from commit_guard.hook.predict.front_ends.jj_reader import JjReader, workspace_around
-from commit_guard.hook.predict.front_ends.jj_workspace import JjWorkspace, workspace_at
+from commit_guard.hook.predict.front_ends.jj_workspace import (
+    JjReader,
+    JjWorkspace,
+    workspace_around,
+    workspace_at,
+)
 from commit_guard.hook.predict.message import known_text
 from commit_guard.hook.predict.prediction import COMMIT
 from commit_guard.hook.predict.simulation import Simulation
