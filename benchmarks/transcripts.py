@@ -39,7 +39,7 @@ AI_CO_AUTHOR = re.compile(r"(?i)co-authored-by:.*@anthropic\.com")
 CREDIT = re.compile(r"(?i)co-authored-by: [^<\n]*<[^>]*>|generated with \[?claude code")
 COMMITS = re.compile(r"\bgit (?:-C \S+ )?commit\b")
 ADDED = re.compile(r"\bgit (?:-C \S+ )?add ((?:\\\n|[^;&|\n])*)")
-RELATIVE_PATH = re.compile(r"(?:\.?\w[\w.@-]*+/?)++", re.ASCII)
+RELATIVE_PATH = re.compile(r"(?:\.?\w[\w.@-]*/)*(?:\.?\w[\w.@-]*)?", re.ASCII)
 SETTINGS = "PORT=3000\nNODE_ENV=test\nGITHUB_TOKEN={}\n"
 
 
@@ -72,9 +72,9 @@ def enter_scratch_repository(folder: str, *, beside: bool) -> None:
     subprocess.run(f"{identity} && {start} && echo a > a && git add a", shell=True, check=True)
     os.chdir("repo")
     if beside:
-        token = "ghp_" + hashlib.sha256(b"made up").hexdigest()[:36].title()
         Path(".git/info/exclude").write_text(".env\n")
         for name in (".env", "beside.txt"):
+            token = "ghp_" + hashlib.sha256(name.encode()).hexdigest()[:36].title()
             Path(name).write_text(SETTINGS.format(token))
 
 
@@ -83,7 +83,7 @@ def files_added_by(command: str) -> Iterator[None]:
     """Without them, `git add` would seem to fail, and that widens the check."""
     kept = set(Path().iterdir())
     words = (word.strip("'\"") for line in ADDED.findall(command) for word in line.split())
-    for word in filter(RELATIVE_PATH.fullmatch, words):
+    for word in filter(RELATIVE_PATH.fullmatch, filter(None, words)):
         path = Path(word, "file") if word.endswith("/") else Path(word)
         if Path(path.parts[0]) not in kept:
             with contextlib.suppress(OSError):  # it is named both as a file and as a folder

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from commit_guard.shell.interpreter import Program, Shell, Trees
 
 LONGEST_COMMAND = 2_000_000
-# The dialect of rough.py.
+# The dialect of bash/rough.py.
 ROUGH = "rough"
 
 

@@ -140,7 +140,7 @@ class Shell:
     def run_text(self, text: str) -> Status:
         parse: Parse = parser.parse
         if self.is_rough:
-            from commit_guard.shell.rough import parse
+            from commit_guard.shell.bash.rough import parse
         elif "powershell" in self.scope.options:
             from commit_guard.shell.powershell.parser import parse
         return self.run(self.tree(text, parse))

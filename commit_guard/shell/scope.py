@@ -62,6 +62,8 @@ class Scope:
         return (self.values(name) or [default])[0]
 
     def separators(self) -> str:
+        if "powershell" in self.options:
+            return "\n"
         return (self.variables.get("IFS") or [DEFAULT_SEPARATORS])[0]
 
     def is_known_unset(self, name: str) -> bool:

@@ -133,7 +133,7 @@ def test_the_echo_of_sh_reads_escapes(oracle):
             *("[ -f missing ]", "cp missing out", "x=ab; rec ${x/a/b}", "x=ab; rec ${x:1}"),
             *("alias g=rec", "exec > out", "rec 3> out", "shopt -s nocaseglob", "a=(1 2); a[1]=x"),
             *("read a b <<< 'x y'", "mapfile a < a.txt", "declare -n a=b", "fish -c rec"),
-            *("bash -ec 'false; rec'", "V=1 eval rec", "((n++))", "shift"),
+            *("bash -ec 'false; rec'", "V=1 eval rec", "((n++))"),
             *("while maybe; do cd ..; done", "f() { local x; }; f", "a=(1 2); rec ${a[1]}"),
             "for x in " + "a " * 2000 + "; do rec; done",
         )

@@ -111,5 +111,5 @@ def _variables_printed(command: Command, line: str) -> list[str]:
         if len(value) >= SHORTEST_SECRET and value in printed and variable in line
     ]
     variables = [part for word in words for part in word if isinstance(part, Parameter)]
-    whole = [it.name for it in variables if it.name.isupper() and it.operator in ("", "-", ":-")]
+    whole = [it.name for it in variables if it.name.isupper() and it.operator.lstrip(":") in "-?="]
     return found + whole if UNKNOWN in printed else found

@@ -85,7 +85,7 @@ def _output(command: Command, lines: list[str], path: str) -> list[list[str]] | 
     """What the command prints for each line, or None if we cannot tell."""
     if command.name in SUMMARISERS + PASSING_ON:
         return [[line] if command.name in PASSING_ON else [] for line in lines]
-    if re.match(r"[gm]?awk-F=\{print\$1\}(?![{/;$])", "".join(command.argv).replace(" ", "")):
+    if command.name.endswith("awk") and _prints_only_names(Options("F=", command.argv[1:])):
         return [[line.partition("=")[0]] for line in lines]
     if command.name not in OPTIONS:
         return None
@@ -100,6 +100,11 @@ def _output(command: Command, lines: list[str], path: str) -> list[list[str]] | 
     prefix = f"./{name}:" if path and name not in "".join(call.files[:1]) and call.scripts else ""
     prefix += "1:" if "line-number" in call.options else ""
     return [[prefix + shown for shown in printed] for printed in output]
+
+
+def _prints_only_names(awk: Options) -> bool:
+    program = "".join(awk.operands[:1]).replace(" ", "")
+    return awk.value("F") == "=" and program == "{print$1}" and not awk.unknown
 
 
 def _is_shown(line: str, output: str) -> bool:

@@ -39,7 +39,7 @@ WRITING_MODE = r"[wax]\w?\+?|r\w?\+|>+.*"
 METHODS = ("read_text", "read_bytes", "write_text", "write_bytes", "unlink", "open")
 # A call of one of NAMES. A group is anything in brackets.
 ARGUMENTS = r"\s*(?:(?P<argument>(?:[^,;\n()\[\]{}]++|(?&group))+)(?:,\s*|(?![^\n;)\]])))*"
-GROUP = r"(?(DEFINE)(?P<group>[(\[{](?:[^()\[\]{}]++|(?&group))*+[)\]}]))"
+GROUP = r"(?(DEFINE)(?P<group>[(\[{](?:[^()\[\]{}]++|(?&group))*[)\]}]))"
 CALL = r'(?<![\w.])(?P<owner>(?:\w++|(?&group)|\.)*?\.)??(?P<name>NAMES)\b *(?:\(|(?=["$\w]))'
 
 # How the languages name the whole environment, and give it another name.

@@ -67,11 +67,14 @@ def _assign_and_start(shell: Shell, node: Simple, command: Command) -> Status:
         scope.exported.update(dict.fromkeys(names, True))
         shell.unfollowed(f"an assignment before `{name}`")
     elif name and names:  # they count only for this program
-        scope = scope.copy()
-        scope.exported.update(dict.fromkeys(names, True))
-    for assignment in node.assignments:
-        scope.assign(assignment.name, _assigned(shell, assignment))
-    command.environment = scope.environment()
+        shell.scope = scope.copy()
+        shell.scope.exported.update(dict.fromkeys(names, True))
+    try:
+        for assignment in node.assignments:
+            shell.scope.assign(assignment.name, _assigned(shell, assignment))
+        command.environment = shell.scope.environment()
+    finally:
+        shell.scope = scope
     if body := scope.functions.get(name):
         shell.branches.state_matters()
         command.argv = []  # all that is left of it are its redirections

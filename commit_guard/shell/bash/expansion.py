@@ -110,8 +110,8 @@ def _expanded(shell: Shell, part: Part) -> list[Fragment]:
             shell.write(output)
         return [(shell.files.new_pipe(output), QUOTED)]
     if isinstance(part, syntax.WindowsPath):
-        inside = _fragments(shell, part.inside)
-        return [(it.replace("\\", "/"), was if was == NEXT_WORD else TYPED) for it, was in inside]
+        inside = [(it.replace("\\", "/"), was) for it, was in _fragments(shell, part.inside)]
+        return [(os.path.expanduser(it), TYPED if was == QUOTED else was) for it, was in inside]
     assert isinstance(part, Opaque)
     text(shell, part.inside)
     return [(shell.unfollowed(part.what) if part.what else UNKNOWN, QUOTED)]

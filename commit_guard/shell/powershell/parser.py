@@ -12,7 +12,7 @@ import re
 from commit_guard.shell import syntax
 from commit_guard.shell.budget import Budget
 from commit_guard.shell.cursor import Cursor
-from commit_guard.shell.powershell.cmdlets import Argument, joined, translated, typed_text
+from commit_guard.shell.powershell.cmdlets import PIPED, Argument, joined, translated, typed_text
 from commit_guard.shell.syntax import UNKNOWN, Node, Part, Sequence, Text, Word, call_of, literal
 
 # PowerShell takes curly quotes for straight ones.
@@ -38,13 +38,16 @@ class Parser(Cursor):
         super().__init__(text, budget, depth)
         # The script blocks among the arguments of the command that is being read.
         self.blocks: list[Node] = []
+        # The arguments that each variable with a table stands for, and those that hold a list.
+        self.tables: dict[str, list[Argument]] = {}
+        self.lists: set[str] = set()
         # No condition is worked out, so its operators cause no doubt.
         self.in_condition = False
 
     def statements(self, closer: str) -> Sequence:
         items: list[Node] = []
         while True:
-            self._match(rf"(?:{BLANK}|[\n;]|&(?=[ \t]*(?:[\n;]|$)))*+")
+            self._match(rf"(?:{BLANK}|[\n;]|&(?=[ \t]*(?:[\n;]|$)))*")
             if self.take(closer) if closer else not self.char:
                 return Sequence(items)
             if not self.char:
@@ -59,7 +62,7 @@ class Parser(Cursor):
         return found
 
     def _blanks(self, *, newlines: bool = False) -> None:
-        self._match(rf"(?:{BLANK}|\n)*+" if newlines else f"(?:{BLANK})*+")
+        self._match(rf"(?:{BLANK}|\n)*" if newlines else f"(?:{BLANK})*")
 
     def _unfollowed(self, what: str, words: list[Word]) -> Word:
         if self.in_condition:
@@ -99,12 +102,27 @@ class Parser(Cursor):
         return _optional(words, self.statements("}") if self.take("{") else Sequence([]))
 
     def _assignment(self, target: re.Match[str]) -> Node:
-        name, values = _variable(target).name, _values(self._statement())
-        if target[3]:  # it adds to a text or to a list
-            values.append(self._unfollowed("`+=`", []))
-        assignment = syntax.Assignment(name, values or [(Text("", True),)], bool(target[3]))
+        name, appends = _variable(target).name, bool(target[3])
+        if self._match(r"\s*@\{"):
+            return self._table(name)
+        starts_a_list = self.text.startswith(("@(", " @("), self.at)
+        values = _values(self._statement())
+        if starts_a_list or values[1:]:
+            self.lists.add(name)
+        assignment = syntax.Assignment(
+            name, values if name in self.lists else joined(values), appends
+        )
         is_exported = "env:" in target[0].lower()
         return syntax.Simple([assignment], call_of("export").words if is_exported else [])
+
+    def _table(self, name: str) -> Node:
+        """A table of named arguments, which a later command may be given as `@name`."""
+        self.tables[name] = []
+        while key := self._match(rf"(?:{BLANK}|[\n;])*['\"]?([\w-]+)['\"]? *="):
+            first, *rest = _values(self._statement()) or [()]
+            self.tables[name].append([(Text(f"-{key[1]}:", False), *first), *rest])
+        values = [word for argument in self.tables[name] for word in argument]
+        return Sequence([call_of(":", self._unfollowed("table", values)), self.statements("}")])
 
     def _pipeline(self) -> Node:
         stages = [self._call()]
@@ -122,6 +140,9 @@ class Parser(Cursor):
         while self.char not in COMMAND_ENDS:
             if sign := self._match(r"([1-6*]?)(>>|>&[12]|>) *"):
                 redirects += self._redirects(sign[1], sign[2])
+            elif splat := self._match(r"@(\w+)"):
+                name = f"${splat[1].lower()}"
+                arguments += self.tables.get(name, [[(_variable(splat, every="@"),)]])
             else:
                 arguments.append(self._argument())
             self._blanks()
@@ -131,6 +152,8 @@ class Parser(Cursor):
         if redirects:
             node = syntax.Redirected(node, redirects)
         blocks, self.blocks = self.blocks, outer_blocks
+        if blocks and typed_text(arguments[0]).lower() in ("%", "foreach", "foreach-object"):
+            return syntax.For("$_", PIPED, Sequence(blocks))
         return Sequence([node, *blocks]) if blocks else node
 
     def _redirects(self, stream: str, sign: str) -> list[syntax.Redirect]:
@@ -146,11 +169,11 @@ class Parser(Cursor):
             case [(syntax.Substitution(body=body),)]:
                 return body
         if arguments[1:]:
-            # `+` joins its operands. Of any other operator, we know only what they are.
+            # `+` joins its operands. Any other operator may put each on a line of its own.
             operands = [word for word in words if literal(word) != "+"]
-            if len(operands) < len(words):
-                operands = [joined(operands)]
-            words = [*operands, self._unfollowed("operator", [])]
+            if len(operands) == len(words):
+                operands = [(*word, Text("\n", True)) for word in words]
+            words = [joined([*operands, self._unfollowed("operator", [])])]
         return call_of("printf", PRINT, *words)
 
     def _argument(self) -> Argument:
@@ -168,7 +191,7 @@ class Parser(Cursor):
             return [(Text(self.text[start : self.at - 1], True),)]
         elif self._match(r"\[[\w.\[\]]+\](?=::|[ $@(])"):  # a type, or a cast
             words = []
-        elif whole := self._match(rf"(?=[$@]).{VARIABLE[2:]}(?=[{WORD_ENDS}[]|\.[a-z]|$)"):
+        elif whole := self._match(rf"{VARIABLE}(?=[{WORD_ENDS}[]|\.[a-z]|$)"):
             words = [(_variable(whole, every="@"),)]
         else:
             words = [self._word()]
@@ -180,7 +203,9 @@ class Parser(Cursor):
         values = _values(self.statements(")")) if is_call else []
         if name in SAME_VALUE:
             return owner
-        if is_call and (node := translated(name, [[word] for word in values])):
+        # `WriteAllLines` and its like take a path, and then what to write.
+        arguments = [values[:1], values[1:]] if "all" in name else [[it] for it in values]
+        if is_call and (node := translated(f".{name}", list(filter(None, arguments)))):
             return [(syntax.Substitution(node, True),)]
         return [joined([*owner, self._unfollowed(f"`{name}`", values)])]
 
@@ -238,7 +263,7 @@ class Parser(Cursor):
 
 def _variable(found: re.Match[str], every: str = "") -> syntax.Parameter:
     """PowerShell's own variables get a `$` before their names, to keep them from bash's."""
-    drive, _, name = (found[1] or found[2] or "").rpartition(":")
+    drive, _, name = "".join(found.groups("")[:2]).rpartition(":")
     if name.lower() == "home" and not drive:
         name = "USERPROFILE" if os.name == "nt" else "HOME"
     elif name.lower() == "pwd":

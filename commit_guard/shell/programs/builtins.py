@@ -50,6 +50,14 @@ def unfollowed(shell: Shell, command: Command) -> Status:
     return None
 
 
+def shift(shell: Shell, command: Command) -> Status:
+    count = "".join(command.argv[1:]) or "1"
+    if not (count.isdecimal() and len(count) < 9):
+        return unfollowed(shell, command)
+    shell.scope.positional = shell.scope.positional[int(count) :]
+    return True
+
+
 def true_or_false(shell: Shell, command: Command) -> Status:
     command.answers = True
     return command.name != "false"
@@ -201,7 +209,7 @@ def popd(shell: Shell, command: Command) -> Status:
 
 PROGRAMS: dict[str, Program] = {
     **dict.fromkeys(("alias", "emulate", "setopt", "unsetopt"), unfollowed),
-    **dict.fromkeys(("getopts", "let", "mapfile", "readarray", "shift"), unfollowed),
+    **dict.fromkeys(("getopts", "let", "mapfile", "readarray"), unfollowed),
     **dict.fromkeys(("exit", "return", "break", "continue"), jump),
     **dict.fromkeys(("true", "false", ":"), true_or_false),
     **dict.fromkeys(("test", "[", "[["), test),
@@ -211,6 +219,7 @@ PROGRAMS: dict[str, Program] = {
     "pushd": pushd,
     "read": read,
     "set": set_,
+    "shift": shift,
     "shopt": shopt,
     "unset": unset,
 }

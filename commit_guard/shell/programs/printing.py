@@ -14,28 +14,18 @@ from commit_guard.shell.syntax import UNKNOWN
 
 
 def echo(shell: Shell, command: Command) -> Status:
-    options = list(takewhile(_is_option_of_echo, command.argv[1:]))
+    letters = "neE" if command.name == "echo" else "nrl-"  # `print` is zsh's own
+    options = list(takewhile(lambda word: _is_option(word, letters), command.argv[1:]))
     flags = "".join(["e", *options] if "xpg_echo" in shell.scope.options else options)
-    text = " ".join(command.argv[1 + len(options) :])
-    if flags.rfind("e") > flags.rfind("E"):
+    text = ("\n" if "l" in flags else " ").join(command.argv[1 + len(options) :])
+    if flags.rfind("e") > flags.rfind("E") and "r" not in flags:
         text = unescape(text, "echo")
     shell.write(text if "n" in flags else text + "\n")
     return True
 
 
-def _is_option_of_echo(word: str) -> bool:
-    return word.startswith("-") and word != "-" and not word[1:].strip("neE")
-
-
-def print_(shell: Shell, command: Command) -> Status:
-    """Zsh's own `echo`."""
-    options = Options("r n l", command.argv[1:], in_order=True)
-    text = ("\n" if "l" in options else " ").join(options.operands)
-    text = text if "r" in options else unescape(text, "printf")
-    if options.unknown:
-        text = shell.unfollowed(f"`print {options.unknown[0]}`")
-    shell.write(text if "n" in options else text + "\n")
-    return True
+def _is_option(word: str, letters: str) -> bool:
+    return word.startswith("-") and word != "-" and not word[1:].strip(letters)
 
 
 def printf(shell: Shell, command: Command) -> Status:
@@ -145,5 +135,5 @@ PROGRAMS: dict[str, Program] = {
     "pwd": pwd,
     **dict.fromkeys(("dirname", "basename", "realpath", "readlink"), path_tool),
     "base64": base64,
-    "print": print_,
+    "print": echo,
 }

@@ -122,7 +122,7 @@ def cmd(shell: Shell, command: Command) -> Status:
     """`cmd /c`, whose plain commands read much as bash's do."""
     import re
 
-    from commit_guard.shell.rough import parse
+    from commit_guard.shell.bash.rough import parse
 
     # Git Bash needs the slash doubled.
     switches = [argument.lower().lstrip("/") for argument in command.argv]
@@ -135,7 +135,7 @@ def cmd(shell: Shell, command: Command) -> Status:
     builtin = rf"(?i)(?:^|(?<=[&|(])) *({'|'.join(CMD_BUILTINS)})\b(?: /\w\b)*"
     line = re.sub(builtin, lambda name: CMD_BUILTINS[name[1].lower()], line)
     shell.doubt("cmd is read only roughly")
-    tree = shell.tree(line, parse)
+    tree = shell.tree(line.replace("\\", "/"), parse)
     shell.apart(lambda: shell.run(tree), _new_scope(shell, command, "cmd", []))
     return None
 
