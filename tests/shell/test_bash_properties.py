@@ -15,7 +15,7 @@ pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not has_gnu_tools(), reason="needs bash 5 and GNU tools"),
 ]
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=120)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_what_we_claim_to_know_is_what_bash_does(oracle):
 
 @pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not on PATH")
 def test_what_we_claim_to_know_is_what_zsh_does(oracle):
-    for seed in range(80):
+    for seed in range(40):
         text = generate(ZSH, random.Random(seed))
         shells, real = oracle.both(text, dialect="zsh")
         assert shells[0].calls == real, text

@@ -62,6 +62,24 @@ def test_a_message_is_judged_by_its_trailer(repo, command):
     assert "ai-co-author" in reason
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "Get-Content ..\\outside | ForEach-Object { Add-Content src\\new $_ }",
+        "(Get-Content ..\\outside) -replace 'A', 'B' | Set-Content src\\new",
+        "$given = @{ Path = '..\\outside'; Destination = 'src\\new' }; Copy-Item @given",
+        "'..\\outside' | Copy-Item -Destination src\\new",
+        "Copy-Item (Join-Path (Split-Path $PWD) outside) src\\new",
+        "[IO.File]::WriteAllLines('src/new', [IO.File]::ReadAllLines('../outside'))",
+    ],
+)
+def test_a_file_that_is_brought_in_first_is_seen(repo, command):
+    repo.write("../outside", LEAK + "\n")
+    decision, reason = verdict(repo, f"{command}; git add .; git commit -m x", shell="powershell")
+    assert decision == "deny"
+    assert "src/new:1" in reason
+
+
 def test_text_written_first_is_seen(repo):
     command = f"Set-Content src\\new.env '{LEAK}'; git add .; git commit -m x"
     decision, reason = verdict(repo, command, shell="powershell")

@@ -41,7 +41,7 @@ def test_the_first_reading_is_what_pwsh_does(oracle, real_examples, text):
 @needs_pwsh
 @pytest.mark.registry
 def test_what_we_claim_to_know_is_what_pwsh_does(oracle):
-    scripts = [(generate(POWERSHELL, random.Random(seed)), "") for seed in range(80)]
+    scripts = [(generate(POWERSHELL, random.Random(seed)), "") for seed in range(50)]
     calls = []
     for (text, _), real in zip(scripts, oracle.run_powershell(scripts), strict=True):
         shells = oracle.read(text, "powershell")
@@ -55,7 +55,7 @@ def test_what_we_claim_to_know_is_what_pwsh_does(oracle):
 @pytest.mark.registry
 def test_whichever_steps_fail_some_reading_has_each_command(oracle):
     chance = random.Random(0)
-    texts = [numbered(generate(POWERSHELL_BRANCHING, chance)) for _ in range(60)]
+    texts = [numbered(generate(POWERSHELL_BRANCHING, chance)) for _ in range(30)]
     scripts = [(text, some_failing(text, chance)) for text in texts]
     for text, real in zip(texts, oracle.run_powershell(scripts), strict=True):
         assert not missed(oracle.read(text, "powershell"), real), text

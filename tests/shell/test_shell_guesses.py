@@ -116,6 +116,21 @@ def test_a_file_or_a_password_or_what_is_encrypted_does_not(oracle, text):
     assert stdin_of(oracle, f"{text} | rec -in") == "?"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for x (a b) rec hit",
+        "repeat 1 { rec hit }",
+        "if true; then rec hit | (",
+        "rec 'hit",
+        'echo "$(cat <<\'E\'\nSay "no\nrec no\nE\n)" && rec hit',
+    ],
+)
+def test_the_rough_reading_finds_each_command_and_no_line_of_text(oracle, text):
+    (call,) = oracle.read(text, "rough")[0].calls
+    assert call.arguments[0].lstrip("'") == "hit"
+
+
 def test_known_text_beside_unknown_text_is_kept(oracle):
     assert seen(oracle, 'rec "Release $(date): $NOT_SET done"') == {"Release ?: ? done"}
 

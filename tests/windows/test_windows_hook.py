@@ -21,7 +21,7 @@ def refusal(windows, command, **options):
 
 def test_a_commit_beside_a_leak_passes(windows):
     windows.write("deploy.env", LEAK)
-    windows.write("src/app.py", "print('mended')\r\n")
+    windows.write("src/app.py", "print('fixed')\r\n")
     app = in_git_bash(windows, windows.cwd / "src/app.py")
     assert windows.ask("ls") == ("pass", "")
     assert windows.ask(f"git add {app} && {COMMIT}") == ("pass", "")

@@ -19,7 +19,7 @@ from commit_guard.shell.syntax import UNKNOWN
 RULE = "read-secrets"
 REMEDIES = {
     secret_files.ENV_FILE: "This would read a file of secrets. Find the names of its settings in"
-    " an example file or with `grep -o '^[A-Z0-9_]*=' FILE`, and let the program load the values.",
+    " an example file or with `grep -o '^\\w*=' FILE`, and let the program load the values.",
     secret_files.PRIVATE_KEY: "This would read a private key. Read its public half, or give its"
     " path to the program that needs it.",
     secret_files.CREDENTIALS: "This would read stored credentials. Run the tool that uses them,"

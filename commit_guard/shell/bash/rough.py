@@ -22,7 +22,8 @@ def parse(text: str, budget: Budget) -> Node:
 
 class RoughParser(Parser):
     def commands_until(self, closer: str) -> Node:
-        items, depth = [], self.depth
+        items: list[Node] = []
+        depth = self.depth
         while True:
             self.blanks(newlines=True)
             if not self.char or (closer and self.take(closer)):

@@ -122,7 +122,9 @@ class Parser(Cursor):
             first, *rest = _values(self._statement()) or [()]
             self.tables[name].append([(Text(f"-{key[1]}:", False), *first), *rest])
         values = [word for argument in self.tables[name] for word in argument]
-        return Sequence([call_of(":", self._unfollowed("table", values)), self.statements("}")])
+        rest_of_it = self.statements("}")
+        self._match(r" *\|")  # what it is piped to is read as a command of its own
+        return Sequence([call_of(":", self._unfollowed("table", values)), rest_of_it])
 
     def _pipeline(self) -> Node:
         stages = [self._call()]
@@ -203,8 +205,9 @@ class Parser(Cursor):
         values = _values(self.statements(")")) if is_call else []
         if name in SAME_VALUE:
             return owner
-        # `WriteAllLines` and its like take a path, and then what to write.
-        arguments = [values[:1], values[1:]] if "all" in name else [[it] for it in values]
+        arguments = [[word] for word in values]
+        if "all" in name:  # `WriteAllText` and its like take a path, the content, and an encoding
+            arguments = [values[:1], values[1:] if name.endswith("lines") else values[1:2]]
         if is_call and (node := translated(f".{name}", list(filter(None, arguments)))):
             return [(syntax.Substitution(node, True),)]
         return [joined([*owner, self._unfollowed(f"`{name}`", values)])]

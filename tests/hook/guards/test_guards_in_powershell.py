@@ -16,6 +16,11 @@ def project(tmp_path_factory):
     read-secrets      type $HOME\.aws\credentials
     read-secrets      Select-String -Path README.md,.env -Pattern A
     read-secrets      sls A .env
+    read-secrets      Get-Content -Path:.env
+    read-secrets      gc "~\.netrc"
+    read-secrets      $given = @{ Path = '.env'; Raw = $true }; Get-Content @given
+    read-secrets      [IO.File]::OpenRead('.env')
+    remove-tree       Remove-Item -Recurse:$true -WhatIf:$false ~
     read-secrets      Get-ChildItem .env* | Get-Content
     read-secrets      Format-Hex -Path .env
     read-secrets      Copy-Item .env plain.txt

@@ -52,7 +52,7 @@ def project(tmp_path_factory):
     grep -n PASSWORD .env | sed -E 's/(=.{3}).*/\1.../'
     grep DATABASE_URL .env | sed 's|:[^:@]*@|:***@|'
     grep '^[A-Z_]*=' .env | awk -F= '{print $1}'
-    grep -o '^[A-Z0-9_]*=' .env
+    grep -o '^\w*=' .env
     grep FORGE .env | cut -c1-12
     env | cut -d= -f1 | sort
     env | grep '^HOME='
@@ -142,12 +142,12 @@ def test_every_agents_login_is_a_secret_file(project):
     cd src && cat ../README.md 2>/dev/null
     pytest -q tests/test_a.py::test_b 2>&1 | tail -5
 """)
-def test_the_triage_lets_plain_commands_by(project, line):
+def test_the_triage_passes_plain_commands(project, line):
     assert not may_object(ToolCall(BASH, str(project.cwd), line))
 
 
 @pytest.mark.parametrize("kind", [READ, WRITE])
-def test_the_triage_lets_plain_files_by(project, kind):
+def test_the_triage_passes_plain_files(project, kind):
     assert not may_object(ToolCall(kind, str(project.cwd), "", ["src/app.py"]))
 
 
