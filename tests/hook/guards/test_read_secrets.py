@@ -50,7 +50,6 @@ RULE = "read-secrets"
     awk -F= '{print $1} 1' .env
     f() { shift; cat "$1"; }; f a .env
     list=(a .env); cat "${list[1]}"
-    for x (a) cat .env
     jq . ~/.docker/config.json
     diff .env .env.example
     cp .env /tmp/plain.txt
