@@ -8,6 +8,7 @@ from branches import (
     add_commits,
     build,
     check_out_shallow,
+    ci_report,
     commit_of,
     run_ci,
     start_branch,
@@ -56,7 +57,7 @@ def test_passed(repo, script):
 
 def test_a_finding_names_its_commit_and_what_to_do(repo):
     start_branch(repo, LEAK_AND_HIDE)
-    report = repo.report(f"ci {BASE}")
+    report = ci_report(repo, BASE)
     (finding,) = report["findings"]
     assert finding["commit"] == commit_of(repo, "HEAD~")
     assert "Revoke" in finding["remedy"]
@@ -66,7 +67,7 @@ def test_a_finding_names_its_commit_and_what_to_do(repo):
 
 def test_the_allow_list_counts_only_on_the_base(repo):
     start_branch(repo, "echo $LEAK > a; save")
-    fingerprint = repo.report(f"ci {BASE}")["findings"][0]["fingerprint"]
+    fingerprint = ci_report(repo, BASE)["findings"][0]["fingerprint"]
     allow = f"mkdir -p .commit-guard/allowed; touch .commit-guard/allowed/{fingerprint}; save"
     build(repo, allow)
     done = run_ci(repo, BASE)
@@ -111,7 +112,7 @@ def test_a_shallow_clone_fetches_its_base_by_any_name(repo, base):
     start_branch(repo, f"git tag -am v1 v1; git push -q origin v1; {LEAK_AND_HIDE}")
     base = base.format(id=commit_of(repo, "main"))
     check_out_shallow(repo, "work")
-    report = repo.report(f"ci --base {base}")
+    report = ci_report(repo, f"--base {base}")
     assert (len(report["findings"]), report["checked"]["commits"]) == (1, 2)
 
 
@@ -121,7 +122,7 @@ def test_a_branch_of_any_length_is_checked_whole_in_a_shallow_clone(repo, length
     add_commits(repo, "work", [{"a": LEAK}] + [{"a": str(n)} for n in range(length - 1)])
     repo.must("git push -q origin work")
     check_out_shallow(repo, "work")
-    report = repo.report(f"ci {BASE}")
+    report = ci_report(repo, BASE)
     assert (len(report["findings"]), report["checked"]["commits"]) == (1, length)
 
 
@@ -129,7 +130,7 @@ def test_a_short_branch_does_not_fetch_a_long_history(repo):
     add_commits(repo, "main", [{"a": str(n)} for n in range(400)])
     start_branch(repo, "git push -q origin main; save")
     check_out_shallow(repo, "work")
-    assert repo.report(f"ci {BASE}")["checked"]["commits"] == 1
+    assert ci_report(repo, BASE)["checked"]["commits"] == 1
     assert int(repo.must("git rev-list --all --count")) < 200
 
 
@@ -139,7 +140,7 @@ def test_commits_hidden_behind_a_shallow_base_are_not_blamed_on_the_branch(repo)
     build(repo, "on_main 'for n in $(seq 3); do save; done'")
     check_out_shallow(repo, "main")
     repo.must("git fetch -q --depth 50 origin work; git checkout -q FETCH_HEAD")
-    report = repo.report(f"ci --base {commit_of(repo, 'origin/main')}")
+    report = ci_report(repo, f"--base {commit_of(repo, 'origin/main')}")
     assert (report["findings"], report["checked"]["commits"]) == ([], 1)
 
 
@@ -147,7 +148,7 @@ def test_a_commit_that_the_job_made_itself_does_not_stop_the_deepening(repo):
     start_branch(repo, LEAK_AND_HIDE)
     check_out_shallow(repo, "work")
     build(repo, "save")
-    assert repo.report(f"ci {BASE}")["checked"]["commits"] == 3
+    assert ci_report(repo, BASE)["checked"]["commits"] == 3
 
 
 def test_a_shallow_clone_that_cannot_be_deepened_names_the_fix(repo):

@@ -7,6 +7,7 @@ from branches import (
     NO_COMMIT,
     build,
     check_out_shallow,
+    ci_report,
     commit_of,
     github_event,
     open_pull_request,
@@ -21,7 +22,7 @@ UNKNOWN_COMMIT = "1" * 40
 
 def result(repo):
     """The files with findings, and the number of commits checked."""
-    report = repo.report("ci")
+    report = ci_report(repo)
     return [finding["path"] for finding in report["findings"]], report["checked"]["commits"]
 
 
@@ -92,7 +93,7 @@ def test_a_pull_request_is_still_checked_after_it_is_merged(repo):
 def test_the_title_and_the_description_are_checked(repo):
     start_branch(repo, "save")
     open_pull_request(repo, title=f"Use {LEAK}", body=f"Résumé\r\n\r\n{AI_TRAILER}\r\n")
-    findings = repo.report("ci")["findings"]
+    findings = ci_report(repo)["findings"]
     assert [(finding["part"], finding["line"]) for finding in findings] == [
         ("pull request title", 1),
         ("pull request description", 3),

@@ -12,6 +12,7 @@ from branches import (
     NO_COMMIT,
     build,
     check_out_shallow,
+    ci_report,
     commit_of,
     github_event,
     run_ci,
@@ -90,7 +91,7 @@ def test_only_the_base_can_let_a_branch_bring_its_own_entries(repo):
 def test_a_branch_cannot_loosen_a_config_file_that_it_tracks(repo, loosen):
     set_policy(repo, '[files]\nforbid = ["a"]\n', "ci/team.toml")
     start_branch(repo, f"{ALLOW_EVERYTHING}; {loosen}; {LEAK_AND_HIDE}")
-    findings = repo.report("ci --base origin/main --config ci/team.toml")["findings"]
+    findings = ci_report(repo, "--base origin/main --config ci/team.toml")["findings"]
     assert {finding["rule"] for finding in findings} == {"github-token", "forbidden-path"}
 
 
@@ -103,7 +104,7 @@ def test_a_tags_message_is_checked_although_the_clone_lacks_the_tag(repo, servic
     else:
         repo.env |= {"GITLAB_CI": "true", "CI_COMMIT_TAG": "v1", "CI_DEFAULT_BRANCH": "main"}
     check_out_shallow(repo, "main")
-    assert [finding["rule"] for finding in repo.report("ci")["findings"]] == ["github-token"]
+    assert [finding["rule"] for finding in ci_report(repo)["findings"]] == ["github-token"]
 
 
 def test_a_container_job_checks_a_checkout_that_another_user_owns(repo):

@@ -90,6 +90,14 @@ def run_ci(repo, arguments=""):
     return done
 
 
+def ci_report(repo, arguments=""):
+    done = run_ci(repo, f"{arguments} --format json")
+    assert done.returncode in (0, 1), done.stderr
+    report = json.loads(done.stdout)
+    assert done.returncode == bool(report["findings"])
+    return report
+
+
 def copy_project(target):
     """The files that make the package, its hooks and its action."""
     caches = shutil.ignore_patterns("__pycache__")
