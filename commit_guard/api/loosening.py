@@ -24,6 +24,10 @@ def loosenings(old: Policy, new: Policy) -> list[str]:
         for key, kind in KEYS.items()
         if kind.is_looser(old.value(key), new.value(key))
     ]
+    # The trailer that is required of agents is never refused as credit.
+    trailer = new.message["require_from_agents"]
+    if not old.message["require_from_agents"] and trailer.lower() not in ("", "assisted-by"):
+        changes.append(f"{POLICY_FILE}: message.require_from_agents")
     # Such a file can be changed later with no commit to show for it.
     if new.outside_paths - old.outside_paths:
         changes.append(f"{POLICY_FILE}: extends")

@@ -24,7 +24,7 @@ LOOK_ALIKES = (".gitignore", ".gitattributes", ".gitkeep", "webhook", ".claude/w
 GUARD_FOLDERS = ("hooks", ".husky", ".github", "commit-guard", *SETTINGS_SIGNS)
 # A file that the guard rests on has one of these in its path, or ends in one of the next.
 GUARD_PLACES = (
-    *("/.git/", "/.husky/", "/.github/hooks/", "/commit-guard/", "-packages/commit_guard/"),
+    *("/.git/", "/.husky/", "/.github/hooks/", "/commit-guard", "-packages/commit_guard/"),
     *("/managed-settings", *(f"/{sign}/" for sign in SETTINGS_SIGNS)),
 )
 GUARD_FILES = (

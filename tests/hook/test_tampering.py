@@ -194,6 +194,7 @@ def test_settings_that_are_a_link_are_protected_where_they_lead(box):
         ("commit-guard fix --root", "ask"),
         ("commit-guard audit --rev=0123456789abcdef --reason Gone", "ask"),
         ("commit-guard audit ~/work", "pass"),
+        ("commit-guard install claude --project --cloud ./mine", "ask"),
         ("commit-guard policy", "pass"),
         ("sudo tee /etc/commit-guard/config.toml </dev/null", "deny"),
         ("cat /etc/commit-guard/config.toml", "pass"),

@@ -349,6 +349,11 @@ def test_loosening_the_policy_needs_the_user(repo, text):
     assert repo.hook("git rm -q .commit-guard.toml && git commit -m Tighten") == ("pass", "")
 
 
+def test_requiring_a_trailer_that_would_be_refused_needs_the_user(repo):
+    policy(repo, '[message]\nrequire_from_agents = "Generated-by"', committed=False)
+    assert repo.hook(f"{COMMIT_ALL} -m 'Generated-by: Claude'")[0] == "ask"
+
+
 def test_removing_a_strict_policy_needs_the_user(repo):
     policy(repo, "[attribution]\nassisted_by = true", committed=False)
     assert repo.hook(COMMIT_ALL) == ("pass", "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import commit_guard
 from commit_guard.agents import all_agents
-from commit_guard.core.paths import is_within
+from commit_guard.core.paths import folded_names, is_within
 from commit_guard.core.verdict import ASK, Objection
 from commit_guard.gate import SKIP_VARIABLE
 from commit_guard.hook.tampering.paths import touched_paths
@@ -19,8 +19,16 @@ ONLY_THE_USER = {
     "baseline": "Only the user may record findings as known.",
     "init": "It records today's findings as known, which only the user may do.",
 }
-REVOKED = "Only the user may record that a secret has been revoked."
 REWRITES_PUSHED = "It can then rewrite commits that were pushed, which is the user's choice."
+# Each is a command, an option with which it is the user's to run, the rule, and the reason.
+USERS_OPTIONS = (
+    ("audit", "--revoked", "loosens-policy", "Only the user may say that a secret is revoked."),
+    ("install", "--cloud", "loosens-policy", "Only the user may choose what cloud sessions run."),
+    ("fix", "--base", "rewrites-pushed", REWRITES_PUSHED),
+    ("fix", "--root", "rewrites-pushed", REWRITES_PUSHED),
+)
+# Where Claude Code keeps its plugins, and their data.
+PLUGIN_FOLDERS = ("/plugins/cache/", "/plugins/data/", "/plugins/marketplaces/")
 # A shell reads these before it runs the agent's commands.
 START_UP_FILES = ("rc", "profile", ".zshenv", "config.fish", "profile.ps1")
 
@@ -29,12 +37,9 @@ def needing_approval(command: Command) -> list[Objection]:
     name, *options = our_arguments(command) or [""]
     if name in ONLY_THE_USER and not (name == "allow" and "--list" in options):
         return [Objection(ASK, "loosens-policy", f"commit-guard {name}", ONLY_THE_USER[name])]
-    if name == "audit" and _may_have_option(options, "--revoked"):
-        return [Objection(ASK, "loosens-policy", "commit-guard audit --revoked", REVOKED)]
-    for option in ("--base", "--root") if name == "fix" else ():
-        if _may_have_option(options, option):
-            place = f"commit-guard fix {option}"
-            return [Objection(ASK, "rewrites-pushed", place, REWRITES_PUSHED)]
+    for subcommand, option, rule, reason in USERS_OPTIONS:
+        if name == subcommand and _may_have_option(options, option):
+            return [Objection(ASK, rule, f"commit-guard {name} {option}", reason)]
     return []
 
 
@@ -92,19 +97,18 @@ def against_the_program(command: Command, files: Files) -> Iterator[str]:
             yield f"{command.name} would turn its hooks off"
     if _sets_the_skip_variable(command) or _stores_the_skip_variable(command, files):
         yield "the variable that skips the gate"
-    for path in touched_paths(command):
-        if any(is_within(path, folder) for folder in _installed_folders()):
-            yield path
+    yield from filter(_is_part_of_the_program, touched_paths(command))
 
 
-def _installed_folders() -> list[str]:
-    """The folders of the running program. In a checkout of it, editing is ordinary work."""
+def _is_part_of_the_program(path: str) -> bool:
+    """Whether a path is an installed copy's, or its data. A checkout of it is neither."""
     package = os.path.dirname(os.path.realpath(commit_guard.__file__))
-    root = os.path.dirname(package)
-    if root.endswith("-packages"):
-        return [package]
-    is_plugin = f"{os.sep}plugins{os.sep}cache{os.sep}" in root
-    return [root] if is_plugin else []
+    if os.path.dirname(package).endswith("-packages") and is_within(path, package):
+        return True
+    name = "/".join(folded_names(path))
+    if "git/commit-guard/revoked/" in name:  # the audit's private records
+        return True
+    return any("commit-guard" in name.partition(folder)[2] for folder in PLUGIN_FOLDERS)
 
 
 def _sets_the_skip_variable(command: Command) -> bool:
