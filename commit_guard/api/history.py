@@ -66,7 +66,7 @@ def outcome_of_range(
 
 
 def starts_at_root(git: Git, revisions: str | None) -> bool:
-    return bool(list_commits(git, ["--max-parents=0", *_selection(revisions)]))
+    return revisions is None or bool(list_commits(git, ["--max-parents=0", *_selection(revisions)]))
 
 
 def _selection(revisions: str | None) -> Sequence[str]:
