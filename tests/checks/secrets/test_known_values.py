@@ -128,6 +128,7 @@ def test_what_is_no_secret_is_not_learned():
         API_HOST NOTION_DATABASE RECAPTCHA_SITE_KEY PUBLIC_KEY KEY_ID
     """
     lines += [f"{name}={HEX}" for name in names.split()]
+    lines += [f"{name}=/tmp/ssh-{random_text(12)}/agent.7" for name in ("SSH_AUTH_SOCK", "OLDPWD")]
     lines += ["S3_KEY=reports-2024", "MODEL=claude-sonnet-4-5-20250929", "TOKEN_URL=https://a.io/t"]
     assert [line for line in lines if learned(line)] == []
 

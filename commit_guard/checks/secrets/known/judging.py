@@ -10,6 +10,8 @@ from commit_guard.checks.secrets.text import KEY, TOKEN_BYTES, compiled
 _RANDOM_BITS, _SURELY_RANDOM_BITS = 8.0, 15.0
 _WORD_BITS = -6.0
 _LONG_PHRASE = 16
+# A temporary folder's name is random, as in SSH_AUTH_SOCK.
+_ABSOLUTE_PATH = rb"(?:unix:)?/[A-Za-z][a-z]+/"
 _SIGNS = set(b"!\"#%&'*,;?@\\^`|~")
 # With one of these, a value describes what to put there.
 _INSTRUCTIONS = frozenset(
@@ -27,6 +29,8 @@ _COMMON_WORDS = (
 
 def is_secret(value: bytes, kind: str | None) -> bool:
     """`kind` is what the value's name promises. With none, it must look like a generated key."""
+    if compiled(_ABSOLUTE_PATH).match(value):
+        return False
     if kind and _is_generated_password(value):
         return True
     own_parts = _own_parts(value)
