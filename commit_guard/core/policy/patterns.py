@@ -14,22 +14,6 @@ from commit_guard.core.errors import GuardError
 
 # For one pattern on one piece of text.
 PATTERN_SECONDS = 10.0
-POSIX_CLASSES = {
-    "alnum": "0-9A-Za-z",
-    "alpha": "A-Za-z",
-    "ascii": r"\x00-\x7f",
-    "blank": r" \t",
-    "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": r"!-/:-@\[-`{-~",
-    "space": r"\s",
-    "upper": "A-Z",
-    "word": r"\w",
-    "xdigit": "0-9A-Fa-f",
-}
 
 _TOKEN = (
     r"(?s)\\Q(?P<quoted>.*?)(?:\\E|\Z)"
