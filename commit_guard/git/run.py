@@ -18,7 +18,6 @@ SETTINGS = {
     "GIT_NO_REPLACE_OBJECTS": "1",  # a replacement would hide the commit that gets pushed
     "GIT_OPTIONAL_LOCKS": "0",  # never refresh the user's index
     "GIT_TERMINAL_PROMPT": "0",
-    "GIT_DIFF_OPTS": "",  # overrides -U
     "LANGUAGE": "en",  # git's errors become part of ours
     # Otherwise glibc gives memory back after each file, which costs a quarter of a history's diff.
     "MALLOC_TRIM_THRESHOLD_": str(32 << 20),

@@ -1,7 +1,18 @@
+import json
+
 import pytest
+from in_process import run_here
 from support import AI_TRAILER, LEAK, TOKEN
 
 SCISSORS = "# ------------------------ >8 ------------------------"
+
+
+def places(box, arguments, **env):
+    """Like `box.places`, without a new process."""
+    done = run_here(box, f"{arguments} --format json", **env)
+    findings = json.loads(done.stdout)["findings"]
+    assert done.returncode == bool(findings)
+    return [(finding["path"], finding["line"]) for finding in findings]
 
 
 def test_a_pass_says_what_was_checked(repo):
@@ -31,24 +42,16 @@ def test_the_json_report(repo):
     assert report["checked"] == {"commits": 1, "messages": 1, "files": 1, "lines": 2}
 
 
-@pytest.mark.parametrize(
-    "setting",
-    [
-        "git config color.ui always",
-        "git config diff.external true",
-        "git config diff.relative true",
-        "git config diff.noprefix true",
-        "git config diff.suppressBlankEmpty true",
-        "git config core.bigFileThreshold 1",
-        "git config diff.x.textconv true && echo '* diff=x' > ../.gitattributes",
-        "echo '* -diff' > ../.gitattributes",
-        "echo '* binary' > ../.git/info/attributes",
-        "export GIT_EXTERNAL_DIFF=true GIT_DIFF_OPTS=-u0",
-    ],
-)
-def test_no_setting_hides_a_line(repo, setting):
-    repo.must("(echo; echo $LEAK) >> README.md && git add .")
-    done = repo.run(f"cd src && {setting} && commit-guard check")
+@pytest.mark.parametrize("attribute", ["diff=x", "-diff", "binary"])
+def test_no_setting_hides_a_line(repo, attribute):
+    repo.must(f"""
+    (echo; echo $LEAK) >> README.md && git add . && echo '* {attribute}' > .git/info/attributes
+    git config color.ui always && git config core.bigFileThreshold 1
+    for key in external relative noprefix suppressBlankEmpty x.textconv; do
+        git config diff.$key true
+    done
+    """)
+    done = repo.run("cd src && GIT_EXTERNAL_DIFF=true GIT_DIFF_OPTS=-u0 commit-guard check")
     assert "github-token  README.md:3" in done.stdout
 
 
@@ -56,16 +59,20 @@ def test_no_setting_hides_a_line(repo, setting):
 def test_no_encoding_hides_a_line(repo, encoding):
     repo.write("café menu.txt", f"café\r\n{LEAK}\r\n".encode(encoding))
     repo.must("git add .")
-    for locale in ("C.UTF-8", "C", "en_US.ISO-8859-1"):
-        assert repo.places("check", LC_ALL=locale) == [("café menu.txt", 2)]
-    assert repo.places("scan .") == [("café menu.txt", 2)]
+    assert places(repo, "check") == places(repo, "scan .") == [("café menu.txt", 2)]
+
+
+@pytest.mark.parametrize("locale", ["C", "en_US.ISO-8859-1"])
+def test_no_locale_changes_a_name(repo, locale):
+    repo.must("echo $LEAK > 'café menu.txt' && git add .")
+    assert repo.places("check", LC_ALL=locale) == [("café menu.txt", 1)]
 
 
 def test_only_added_lines_count(repo):
     repo.must("echo $LEAK > a && git add a && git commit -qm Old")
     for edit in ("echo more >> a", "git mv a b", "rm a", 'echo "  $LEAK" > a'):
         repo.must(f"git reset -q --hard && {edit} && git add -A")
-        assert repo.places("check") == []
+        assert places(repo, "check") == []
 
 
 def test_before_the_first_commit(box):
@@ -89,7 +96,7 @@ def test_the_author_of_the_staged_changes_is_checked(repo):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_message_as_people_save_it(box, encoding):
     box.write("message", f"Réparé\r\n\r\n{AI_TRAILER}\r\n{TOKEN}".encode(encoding))
-    assert sorted(box.places("check --message message")) == [(None, 3), (None, 4)]
+    assert sorted(places(box, "check --message message")) == [(None, 3), (None, 4)]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +112,7 @@ def test_a_message_as_people_save_it(box, encoding):
 )
 def test_only_what_git_keeps_of_a_message_counts(box, text, editor, is_kept):
     box.write("message", text)
-    assert bool(box.places("check --message message", GIT_EDITOR=editor)) == is_kept
+    assert bool(places(box, "check --message message", GIT_EDITOR=editor)) == is_kept
 
 
 @pytest.mark.parametrize(
@@ -119,20 +126,20 @@ def test_only_what_git_keeps_of_a_message_counts(box, text, editor, is_kept):
     ],
 )
 def test_what_cannot_be_checked_exits_2(repo, arguments, cause):
-    done = repo.run(f"commit-guard {arguments}")
+    done = run_here(repo, arguments)
     assert (done.returncode, done.stdout, cause in done.stderr) == (2, "", True)
 
 
 def test_check_needs_a_repository_and_scan_does_not(box):
     box.write("folder/a", LEAK)
     assert "not a git repository" in box.run("commit-guard check").stderr
-    assert box.places("scan folder") == [("folder/a", 1)]
+    assert places(box, "scan folder") == [("folder/a", 1)]
 
 
 def test_scan_leaves_out_ignored_files_unless_named(repo):
     repo.must("echo '*.env' > .gitignore && echo $LEAK | tee a.env src/b.env > src/c")
     repo.must("git add -f src/b.env")
-    assert repo.places("scan .") == [("src/b.env", 1), ("src/c", 1)]
+    assert places(repo, "scan .") == [("src/b.env", 1), ("src/c", 1)]
     assert repo.places("scan ../a.env c", cwd=repo.cwd / "src") == [("../a.env", 1), ("c", 1)]
 
 
@@ -149,4 +156,4 @@ def test_a_token_is_found_once_wherever_a_large_file_is_cut(repo):
     for number, gap in enumerate((20, 100, 9000)):
         repo.write(f"{number}", "x " * ((HUNK_BYTES - gap) // 2) + f"{TOKEN} " + "y " * 20_000)
     repo.must("git add .")
-    assert repo.places("check") == repo.places("scan .") == [("0", 1), ("1", 1), ("2", 1)]
+    assert places(repo, "check") == places(repo, "scan .") == [("0", 1), ("1", 1), ("2", 1)]

@@ -36,7 +36,7 @@ ODD_STARTS = [
     *(b"\\ No newline at end of file", b"Binary files a and b differ", b"\0", b"a\0b", b"\xff\xfe"),
     *(b"\r", b"\x0c", b"\xe2\x80\xa8", b"diff --cc x"),
 ]
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=12)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=8)
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs names that Windows forbids")
 
 

@@ -232,7 +232,8 @@ def test_the_policy_can_refuse_comments():
 
 
 def baselined(folder, path, *values, encoding="utf-8"):
-    entries = [{"hashed_secret": hashlib.sha1(value.encode()).hexdigest()} for value in values]
+    hashes = [hashlib.sha1(value.encode()).hexdigest() for value in values]
+    entries = [{"type": "Secret Keyword", "hashed_secret": each} for each in hashes]
     (folder / ".secrets.baseline").write_text(json.dumps({"results": {path: entries}}), encoding)
     return Policy(Folder(str(folder)))
 
