@@ -19,7 +19,7 @@ SETTINGS = {
     "GIT_OPTIONAL_LOCKS": "0",  # never refresh the user's index
     "GIT_TERMINAL_PROMPT": "0",
     "LANGUAGE": "en",  # git's errors become part of ours
-    # Otherwise glibc gives memory back after each file, which costs a quarter of a history's diff.
+    # Otherwise glibc gives memory back after each file, and asks the system for it again.
     "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
     "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
 }
