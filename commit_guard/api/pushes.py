@@ -65,18 +65,17 @@ class Destination:
         selection = f"--glob={prefix}*"
         if not any(ref.startswith(BRANCHES) for ref in self.held):
             return [selection]
-        listing = self.git.text(
-            "for-each-ref", "--format=%(refname) %(objectname) %(symref)", prefix
-        )
-        main_branches, stale = {f"{prefix}main", f"{prefix}master"}, set()
-        for ref, tip, target in (line.split(" ") for line in listing.splitlines()):
-            main_branches.add(target)
-            if self.held.get(BRANCHES + ref.removeprefix(prefix), tip) != tip:
-                stale.add(ref)
-        # After `git remote set-url`, they all describe another repository.
-        if stale & main_branches:
+        layout = "--format=%(refname) %(objectname) %(symref)"
+        listing = self.git.text("for-each-ref", layout, prefix)
+        rows = [line.split(" ") for line in listing.splitlines()]
+        tracked = {ref: tip for ref, tip, _ in rows}
+        reported = {prefix + ref.removeprefix(BRANCHES): tip for ref, tip in self.held.items()}
+        stale = {ref for ref, tip in reported.items() if tracked.get(ref) != tip}
+        # Its default branch differs or is missing after `git remote set-url`. Then all of them
+        # describe another repository.
+        if stale & {f"{prefix}main", f"{prefix}master", *(target for _, _, target in rows)}:
             return []
-        return [*(f"--exclude={ref}" for ref in sorted(stale)), selection]
+        return [*(f"--exclude={ref}" for ref in sorted(stale & tracked.keys())), selection]
 
     def _place(self, url: str) -> str:
         """The same text for all the URLs of one repository, whether by SSH or by HTTPS."""

@@ -63,7 +63,9 @@ def test_what_the_destination_has_already_is_not_checked(gated, push):
 
 def test_only_a_person_is_told_how_to_pass_and_can(gated):
     gated.must(OLD_LEAK)
-    assert "SKIP" not in assert_push_refused(gated, CLAUDECODE="1")
+    gated.write(gated.home / ".config/commit-guard/config.toml", 'help = "See the wiki."')
+    told = assert_push_refused(gated, CLAUDECODE="1")
+    assert ("SKIP" in told, "See the wiki." in told) == (False, True)
     assert SKIP in assert_push_refused(gated)
     assert_silent(gated, f"{SKIP} git push -q")
 
@@ -94,6 +96,7 @@ def assert_nothing_public(box, push, **options):
         f"{ADD_PUBLIC} && git -c remote.origin.commitGuardPublic=true push public main",
         "git remote set-url --push origin ../public.git && git push origin main:new",
         "git push -q origin main:other && git remote set-url origin ../public.git && git push",
+        "git remote set-url origin ../public.git && git push origin main:master",
         f"commit-guard baseline && git commit -qm Baseline && {ADD_PUBLIC} && git push public",
     ],
 )

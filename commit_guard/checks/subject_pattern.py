@@ -1,3 +1,0 @@
-from commit_guard.checks.messages import CHECK
-
-__all__ = ["CHECK"]
