@@ -155,7 +155,7 @@ def test_a_random_branch_name_is_no_secret(gated):
 
 
 def test_a_skipped_commit_and_push_are_logged(gated):
-    gated.must(f"{SKIP} git checkout -qb other && {OLD_LEAK} && {SKIP} git push -q origin other")
+    gated.must(f"export {SKIP}; git checkout -qb other; {commit('a')}; git push -q origin other")
     commit_id = gated.must("git rev-parse --short=12 HEAD").strip()
     log = gated.must("commit-guard log")
     assert log.count("COMMIT_GUARD_SKIP") == 2

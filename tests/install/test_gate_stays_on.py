@@ -78,6 +78,15 @@ def test_the_projects_hooks_run_from_whichever_folder_it_names(old_git, repo):
     assert_refused(repo, COMMIT_LEAK)
 
 
+def test_a_project_that_includes_its_own_config(old_git, repo):
+    repo.must(f"{MANAGERS['tracked']} && {INSTALL} && git config include.path ../.gitconfig")
+    assert is_live(repo)
+    repo.must("git config --file .gitconfig core.hooksPath other")
+    assert diagnose(repo)[0][0] == "broken"
+    repo.must(INSTALL)
+    assert_refused(repo, COMMIT_LEAK)
+
+
 def test_a_moved_clone_keeps_the_gate_and_the_projects_hooks(old_git, repo):
     repo.cwd = repo.cwd.rename(repo.root / 'odd [x] "y"')
     record_calls(repo, ".githooks", "pre-commit")

@@ -19,11 +19,14 @@ from commit_guard.gate.installed import (
     FORWARDING_FOLDER,
     HOOK_NAMES,
     hooks_setting,
+    is_forwarded,
     is_in_work_tree,
     read_file,
 )
 from commit_guard.git.repository import Repository
 
+# Its condition always holds. A project's own `git config include.path` would replace a plain one.
+SECTION = "includeIf.gitdir:**/*"
 INCLUDED = f"{FORWARDING_FOLDER}/config"
 # All of git's hooks but push-to-checkout and proc-receive, which change what git does by existing.
 FORWARDED = """
@@ -60,18 +63,16 @@ def add_forwarding(plan: Plan, repository: Repository) -> None:
     ]
     if writes:
         plan.add(f"write {folder}, whose hooks run the gate and then the project's", *writes)
-    if not _is_included(repository):
-        include = partial(
-            repository.git.run, "config", "--local", "--add", "include.path", INCLUDED
-        )
+    # An include that was added later may override ours, which then has to move to the end.
+    if not (_is_included(repository) and is_forwarded(repository)):
+        _remove_include(plan, repository)
+        include = partial(repository.git.run, "config", "--local", f"{SECTION}.path", INCLUDED)
         plan.add("add an include to git's local config, which sends git to that folder", include)
 
 
 def remove_forwarding(plan: Plan, repository: Repository) -> None:
     folder = Path(repository.common_dir, FORWARDING_FOLDER)
-    if _is_included(repository):
-        unset = ("config", "--local", "--unset-all", "include.path", f"^{INCLUDED}$")
-        plan.add("remove the gate's include from git's config", partial(repository.git.run, *unset))
+    _remove_include(plan, repository)
     if not folder.is_dir():
         return
     settings = {*_config_files(folder), folder / scripts.FOLDER_NOTE}
@@ -85,8 +86,13 @@ def remove_forwarding(plan: Plan, repository: Repository) -> None:
 
 
 def _is_included(repository: Repository) -> bool:
-    listing = repository.git.ask("config", "--local", "--get-all", "include.path") or ""
-    return INCLUDED in listing.split("\n")
+    return repository.git.ask("config", "--local", f"{SECTION}.path") == INCLUDED
+
+
+def _remove_include(plan: Plan, repository: Repository) -> None:
+    if _is_included(repository):
+        remove = partial(repository.git.run, "config", "--local", "--remove-section", SECTION)
+        plan.add("remove the gate's include from git's local config", remove)
 
 
 def _is_ours(path: Path) -> bool:
