@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from copy import copy
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
 from commit_guard.api.allow_list import read_entry
+from commit_guard.checks import run_checks
 from commit_guard.ci.clone import Clone
 from commit_guard.ci.scope import Scope
 from commit_guard.core.errors import GuardError
@@ -19,19 +19,25 @@ from commit_guard.git.repository import Revision
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.run import Git
 
-if TYPE_CHECKING:
-    from commit_guard.core.policy import Files
 
+class BaseFiles(Revision):
+    """The base's files. Its allow list also has the `new_entries` that a branch may bring."""
 
-class _BaseWithEntries(Revision):
-    """The base's files, and further entries of the allow list."""
+    new_entries: frozenset[str] = frozenset()
 
-    def __init__(self, git: Git, base: str, entries: frozenset[str]) -> None:
-        super().__init__(git, base, "the base")
-        self._entries = entries
+    def add_entries_of(self, commits: list[str]) -> None:
+        entries = {
+            name for each in commits for name in Revision(self.git, each).names(ALLOW_FOLDER)
+        }
+        self.new_entries |= entries.difference(self.names(ALLOW_FOLDER))
 
     def names(self, folder: str) -> list[str]:
-        return [*super().names(folder), *(self._entries if folder == ALLOW_FOLDER else ())]
+        return [*super().names(folder), *(self.new_entries if folder == ALLOW_FOLDER else ())]
+
+
+def require_usable_policy(git: Git, commit: str, name: str) -> None:
+    """Raise if the commit's policy is broken. Only the checks know the names in [levels]."""
+    run_checks([], trust.in_commit(git, commit, name))
 
 
 class BasePolicy:
@@ -40,16 +46,13 @@ class BasePolicy:
     ) -> None:
         self._git = clone.git
         self._scope = scope
-        self._config = config
-        self._required = required
         self._tracked_config = self._path_if_tracked(config, clone.repository.top)
         self._tracked_required = self._path_if_tracked(required, clone.repository.top)
-        self._new_entries: frozenset[str] = frozenset()
-        self.policy = self._load()
-        if scope.head and scope.trusted and self.policy.allow["from_pull_requests"]:
-            entries = frozenset(Revision(self._git, scope.head).names(ALLOW_FOLDER))
-            self._new_entries = entries - self.policy.allowed_fingerprints()
-            self.policy = self._load()
+        files = BaseFiles(self._git, scope.trusted, "the base") if scope.trusted else None
+        self.policy = self._load(files, config, required)
+        if files and scope.head and self.policy.allow["from_pull_requests"]:
+            files.add_entries_of([scope.head])
+        self._new_entries = files.new_entries if files else frozenset()
 
     def entries_to_review(self, outcome: Outcome) -> list[Finding]:
         """The branch's own allow entries, each at the value that it allows or at its file."""
@@ -79,25 +82,19 @@ class BasePolicy:
             return []
         notes = ["These commits change the policy or what it allows. That counts once merged."]
         try:
-            trust.in_commit(self._git, scope.head, "these commits")
+            require_usable_policy(self._git, scope.head, "these commits")
         except GuardError as error:
             notes.append(f"Fix it before merging, or every later check will fail: {error}")
         return notes
 
-    def _load(self) -> Policy:
-        base = self._scope.trusted
-        files = _BaseWithEntries(self._git, base, self._new_entries) if base else None
-        required: tuple[Files, str] | None = None
-        if self._required:
-            required = on_disk(self._required)
+    def _load(self, files: BaseFiles | None, config: str | None, required: str | None) -> Policy:
+        place = on_disk(required) if required else None
         if self._tracked_required:
             if not files:
-                raise GuardError(f"{self._required} must come from a base, and there is none")
-            required = (files, self._tracked_required)
-        if not self._tracked_config:
-            return load_policy(files, self._config, required)
-        policy = load_policy(files, None, required)
-        if files:
+                raise GuardError(f"{required} must come from a base, and there is none")
+            place = (files, self._tracked_required)
+        policy = load_policy(files, None if self._tracked_config else config, place)
+        if files and self._tracked_config:
             apply_file(policy, files, self._tracked_config)
         return policy
 

@@ -3,33 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass
 
-from commit_guard.api import trust
 from commit_guard.api.commits import outcome_of_commits
-from commit_guard.api.pushes import TAGS, outcome_of_names
+from commit_guard.api.pushes import BRANCHES, TAGS, outcome_of_names
 from commit_guard.api.rewriting import advise_fix
 from commit_guard.checks import run_checks
+from commit_guard.ci.base_policy import BaseFiles, require_usable_policy
 from commit_guard.ci.events import commit_or_none
 from commit_guard.ci.strangers import without_our_program
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import Finding, Outcome
-from commit_guard.core.policy import (
-    BASELINE_FILE,
-    OWN_FOLDER,
-    POLICY_FILE,
-    load_policy,
-    on_disk,
-)
-from commit_guard.git.repository import Revision
-from commit_guard.git.revisions import as_lines, commits_between, describe_each
+from commit_guard.core.policy import load_policy, on_disk
+from commit_guard.git.revisions import commits_between, describe_each
 from commit_guard.git.run import Git
 from commit_guard.git.tags import tag_changes
 
 ON_THE_SERVER = ("--branches", "--tags")
-SERVERS_COPY = "the server's copy"
+USUAL_DEFAULTS = ("refs/heads/main", "refs/heads/master")
 
 
 @dataclass
@@ -42,7 +33,7 @@ class Update:
 
     @property
     def is_branch(self) -> bool:
-        return self.ref.startswith("refs/heads/")
+        return self.ref.startswith(BRANCHES)
 
 
 def parse_updates(lines: bytes) -> list[Update]:
@@ -58,73 +49,36 @@ def parse_updates(lines: bytes) -> list[Update]:
 def check_updates(
     git: Git, updates: list[Update], config: str | None, required: str | None
 ) -> Outcome:
+    """The policy is the default branch's, because an earlier push may have loosened another's."""
+    tips = [update.new for update in updates]
     # This fails on an id that git lacks, which would otherwise pass as bringing no commit.
-    describe_each(git, [update.new for update in updates], "--quiet")
-    default_ref = git.ask("symbolic-ref", "--quiet", "HEAD")
-    default_tip = git.ask("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
-    to_default = [update for update in updates if update.ref == default_ref and update.old]
-    others = [update for update in updates if update not in to_default]
-    old_tips = {update.ref: update.old for update in others if update.old and update.is_branch}
-    same_policy = _with_same_policy(git, old_tips.values(), SERVERS_COPY)
-    groups: dict[str | None, list[Update]] = defaultdict(list)
-    for update in others:
-        trusted = same_policy[old_tips[update.ref]] if update.ref in old_tips else default_tip
-        groups[trusted].append(update)
-
-    def check(group: list[Update], commits: list[str], trusted: str | None) -> Outcome:
-        files = Revision(git, trusted, SERVERS_COPY) if trusted else None
-        policy = load_policy(files, config, on_disk(required) if required else None)
-        found = outcome_of_commits(git, commits, policy)
-        found.add(run_checks(tag_changes(git, [update.new for update in group]), policy))
-        _advise(git, found.reported(), group, trusted)
-        found.add(outcome_of_names([update.ref for update in group if not update.old], policy))
-        return found
-
-    outcome = Outcome()
-    for update in to_default:
-        # What another branch's policy allowed must still pass the default branch's.
-        entering = commits_between(git, [update.new], [update.old or ""])
-        outcome.add(check([update], entering, update.old))
-    for trusted, group in groups.items():
-        known = [update.old or "" for update in group] + [update.new for update in to_default]
-        commits = commits_between(git, [update.new for update in group], known, *ON_THE_SERVER)
-        outcome.add(check(group, commits, trusted))
-    for findings in (outcome.findings, outcome.warnings):
-        # Two refs with different policies may bring the same commit.
-        findings[:] = {(f.commit, f.rule, f.place, f.fingerprint): f for f in findings}.values()
-    if not outcome.findings:
-        # A broken policy would refuse every later push to its branch, even the one that fixes it.
-        _with_same_policy(git, [update.new for update in updates if update.is_branch], "the push")
+    describe_each(git, tips, "--quiet")
+    listing = git.text("for-each-ref", "--format=%(refname) %(objectname)", BRANCHES)
+    branches = dict(line.split(" ") for line in listing.split("\n") if line)
+    # A bare repository's HEAD often names a branch that was never made.
+    candidates = [git.ask("symbolic-ref", "--quiet", "HEAD") or "", *USUAL_DEFAULTS]
+    if branches.keys().isdisjoint(candidates):
+        candidates = [update.ref for update in updates if update.is_branch]
+    default_ref = next(filter(branches.get, candidates), "")
+    default_tip = branches.get(default_ref)
+    files = BaseFiles(git, default_tip, "the server's copy") if default_tip else None
+    policy = load_policy(files, config, on_disk(required) if required else None)
+    if files and policy.allow["from_pull_requests"]:
+        files.add_entries_of(tips)
+    commits = commits_between(git, tips, [update.old or "" for update in updates], *ON_THE_SERVER)
+    for update in updates:
+        if update.ref == default_ref:
+            # Another branch may hold commits from before the hook, or from a looser policy.
+            commits = commits_between(git, [update.new], [update.old or ""]) + commits
+    outcome = outcome_of_commits(git, list(dict.fromkeys(commits)), policy)
+    outcome.add(run_checks(tag_changes(git, tips), policy))
+    _advise(git, outcome.reported(), updates, default_tip)
+    outcome.add(outcome_of_names([update.ref for update in updates if not update.old], policy))
+    for update in updates:
+        # A broken policy would refuse every later push, even the one that fixes it.
+        if update.ref in candidates and not outcome.findings:
+            require_usable_policy(git, update.new, "the push")
     return outcome
-
-
-def _with_same_policy(git: Git, commits: Collection[str], name: str) -> dict[str, str]:
-    """For each commit, the first whose policy files are the same. Raises if a policy is broken."""
-    paths = {POLICY_FILE, OWN_FOLDER, BASELINE_FILE}
-    while True:
-        columns = [_ids_of(git, path, commits) for path in paths if len(commits) > 1]
-        first: dict[tuple[str, ...], str] = {}
-        same = {
-            commit: first.setdefault(tuple(ids), commit)
-            for commit, *ids in zip(commits, *columns, strict=True)
-        }
-        policies = [trust.in_commit(git, commit, name) for commit in first.values()]
-        extended = {path for policy in policies for path in policy.extended_paths}
-        if extended <= paths:
-            return same
-        paths |= extended
-
-
-def _ids_of(git: Git, path: str, commits: Collection[str]) -> list[str]:
-    """The id of the file in each commit. If any is a link, no two commits get the same."""
-    names = as_lines(f"{commit}:{path}" for commit in commits)
-    plain, followed = (
-        git.text("cat-file", "--batch-check", *option, stdin=names).splitlines()
-        for option in ((), ("--follow-symlinks",))
-    )
-    if plain != followed:
-        return list(commits)
-    return ["" if line.endswith(" missing") else line for line in plain]
 
 
 def advice_for_stranger(git: Git, updates: list[Update], outcome: Outcome) -> list[str]:
@@ -133,7 +87,8 @@ def advice_for_stranger(git: Git, updates: list[Update], outcome: Outcome) -> li
     is_one_branch = len(updates) == 1 and updates[0].is_branch
     if is_one_branch and all(finding.commit for finding in outcome.findings):
         fork_point = git.ask("merge-base", updates[0].new, updates[0].old or "HEAD")
-    return without_our_program(fork_point)
+    note = "The server takes the policy and the allow list from its default branch."
+    return [note, *without_our_program(fork_point)]
 
 
 def _advise(git: Git, findings: list[Finding], updates: list[Update], base: str | None) -> None:

@@ -7,8 +7,7 @@ docs/ci.md has the place for other servers.
   #!/bin/sh
   exec commit-guard pre-receive
 
-Git gives the hook one line for each ref: OLD NEW REF. The policy comes from the ref's old tip,
-or for a new ref from the default branch.
+Git gives the hook one line for each ref: OLD NEW REF. The policy comes from the default branch.
 """
 
 from __future__ import annotations

@@ -66,11 +66,34 @@ def test_the_policy_is_the_one_that_the_server_had(repo):
     repo.must("git push -q origin main~2:main; git push -q origin main:new main")
 
 
-def test_a_branchs_looser_policy_does_not_let_commits_into_the_default_branch(repo):
+@pytest.mark.parametrize("head", ["main", "never-made"])
+def test_an_earlier_push_cannot_loosen_a_side_branchs_policy(repo, head):
     guard(repo)
-    build(repo, f"{ALLOW_EVERYTHING}; save; git push -q origin main:side")
+    build(repo, f"git -C ../remote.git symbolic-ref HEAD refs/heads/{head}; git checkout -qb side")
+    build(repo, f"{ALLOW_EVERYTHING}; save; git push -q origin side; {LEAK_AND_HIDE}")
+    assert "github-token" in refusal(repo, "side")
+    repo.must("git push -q origin side~2:main; git push -q origin side")
+
+
+def test_a_side_branchs_old_commits_are_checked_when_they_enter_the_default_branch(repo):
     build(repo, f"{LEAK_AND_HIDE}; git push -q origin main:side")
+    guard(repo)
     assert "github-token" in refusal(repo, "main")
+
+
+def test_a_server_without_a_default_branch_uses_the_pushed_ones_policy(repo):
+    build(repo, f"{ALLOW_EVERYTHING}; save; git push -q origin main:trunk; {LEAK_AND_HIDE}")
+    repo.must("git -C ../remote.git update-ref -d refs/heads/main")
+    guard(repo)
+    repo.must("git push -q origin main:trunk")
+
+
+def test_only_the_default_branch_can_let_a_push_bring_its_own_allow_entries(repo):
+    guard(repo)
+    repo.write(".commit-guard.toml", "[allow]\nfrom_pull_requests = true\n")
+    build(repo, "save; echo $LEAK > a; git add a; commit-guard allow a:1 --reason Fixture; save")
+    assert "from its default branch" in refusal(repo, "main:side")
+    repo.must("git push -q origin main~:main; git push -q origin main:side")
 
 
 def test_the_first_push_to_an_empty_server_is_checked_whole(repo):
@@ -80,10 +103,12 @@ def test_the_first_push_to_an_empty_server_is_checked_whole(repo):
     assert "1 finding in 3 commits" in refusal(repo, "main")
 
 
-def test_a_policy_that_would_lock_the_branch_is_refused(repo):
+@pytest.mark.parametrize("policy", ["[alow]", "[levels]\nalow = 'warn'"])
+def test_a_policy_that_would_lock_the_server_is_refused(repo, policy):
     guard(repo)
-    build(repo, "echo '[alow]' > .commit-guard.toml; save")
-    assert "unknown key 'alow'" in refusal(repo, "main")
+    repo.write(".commit-guard.toml", policy)
+    build(repo, "save")
+    assert "'alow'" in refusal(repo, "main")
 
 
 @pytest.mark.parametrize("stdin", ["", "nonsense\n", "--all --all refs/heads/main\n"])
@@ -122,13 +147,3 @@ def test_a_token_in_the_name_of_a_new_ref_is_refused(repo):
     guard(repo)
     done = repo.run(f"git push -q origin main:fix/{TOKEN}")
     assert (done.returncode, "github-token" in done.stderr) == (1, True)
-
-
-def test_branches_that_move_together_each_keep_their_own_policy(repo):
-    repo.write(".commit-guard.toml", "extends = 'team.toml'\n")
-    build(repo, ": > team.toml; save; git branch strict; git checkout -qb loose")
-    build(repo, "printf '[allow]\\npaths = [\"a\"]' > team.toml; save; git push -q origin --all")
-    guard(repo)
-    build(repo, "echo $LEAK > a; save; git checkout -q strict; echo $LEAK > a; save")
-    assert "1 finding (1 allowed)" in refusal(repo, "loose strict")
-    repo.must("git push -q origin loose")
