@@ -278,7 +278,9 @@ def test_a_projects_hooks_count_behind_a_gate_that_forwards_to_them(repo):
         assert "skips the repository's pre-commit hook." in repo.hook(command)[1], command
     assert repo.hook("git config core.hooksPath .githooks") == ("pass", "")
     is_forwarded = "commit-guard" in repo.must("git config core.hooksPath")
-    assert (repo.hook("git config --unset include.path")[0] == "deny") == is_forwarded
+    removal = "git config --remove-section 'includeIf.gitdir:**/*'"
+    assert (repo.hook(removal)[0] == "deny") == is_forwarded
+    assert repo.hook("git config include.path ../.gitconfig") == ("pass", "")
 
 
 def test_a_hook_managers_variable_does_not_skip_the_gate(repo):

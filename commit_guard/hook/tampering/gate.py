@@ -219,7 +219,7 @@ def _leaves_behind(key: str, value: str | None, gate: Installed) -> bool:
 
 def _ends_forwarding(key: str, gate: Installed) -> bool:
     """The gate forwards to a project's hooks through an `include` of git's config."""
-    return key in ("include", "include.path") and is_forwarded(gate.repository)
+    return key.startswith("includeif.gitdir:**/*") and is_forwarded(gate.repository)
 
 
 def _disables(key: str, value: str | None) -> bool:
