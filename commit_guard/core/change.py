@@ -75,11 +75,8 @@ class Hunk:
 class Base:
     """What the repository held before a change."""
 
-    def paths(self) -> list[str]:
-        raise NotImplementedError
-
     def files_that_may_hold(self, texts: set[bytes], copies: list[File]) -> Iterator[File | Hunk]:
-        """Its files that have one of the texts, or that `copies` were made from."""
+        """Its files whose content or path has one of the texts, and the sources of `copies`."""
         raise NotImplementedError
 
 

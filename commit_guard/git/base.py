@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 
 from commit_guard.core import change
 from commit_guard.core.change import ADDED, File, Hunk
@@ -22,15 +22,9 @@ class Base(change.Base):
     def __init__(self, git: Git, revisions: Sequence[str]) -> None:
         self.git = git
         self._revisions = revisions
-        self._paths: list[str] | None = None
 
     def revisions(self) -> Sequence[str]:
         return self._revisions
-
-    def paths(self) -> list[str]:
-        if self._paths is None:
-            self._paths = [path for each in self.revisions() for path in tree_files(self.git, each)]
-        return self._paths
 
     def files_that_may_hold(self, texts: set[bytes], copies: list[File]) -> Iterator[File | Hunk]:
         paths = {file.previous.path for file in copies if file.previous}
@@ -46,6 +40,7 @@ class Base(change.Base):
                 files = tree_files(self.git, revision)
                 if len(texts) <= MOST_SEARCHED_TEXTS:
                     wanted = paths | self._paths_with(texts, revision)
+                    wanted |= _named_after(texts, files)
                     files = {path: id for path, id in files.items() if path in wanted or id in ids}
                 yield from stored_contents(self.git, files)
         except GitError:
@@ -74,6 +69,11 @@ class BaseOfCommits(Base):
         if len(below) < 2:
             return below
         return self.git.text("merge-base", "--independent", *below).split()
+
+
+def _named_after(texts: set[bytes], paths: Collection[str]) -> set[str]:
+    words = [os.fsdecode(text) for text in texts]
+    return {path for word in words for path in paths if word in path}
 
 
 def tree_files(git: Git, revision: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from commit_guard.checks.check import Check
 from commit_guard.checks.secrets import archives, names
-from commit_guard.checks.secrets.engine import GUESSING_RULES, engine_for
+from commit_guard.checks.secrets.engine import GUESSING_RULES, Scan, engine_for
 from commit_guard.checks.secrets.finders.private_keys import is_key_store
 from commit_guard.checks.secrets.screen import Screen, scans_with_results
 from commit_guard.checks.secrets.text import Secret, Text
@@ -60,7 +60,7 @@ class Secrets(Check):
         self._start_file(None)
         for part, name, remedy in names.names_of(change):
             if name not in self._clean_names:
-                findings = self._check_name(part, name, remedy)
+                findings = self._in_name(part, names.scan_name(self._engine, name), remedy)
                 yield from findings
                 if not findings:
                     self._clean_names.add(name)
@@ -73,34 +73,26 @@ class Secrets(Check):
         self._start_file(file)
         has_new_name = not file.previous or file.previous.path != file.path
         if has_new_name and file.status != DELETED:
-            yield from self._check_path(file.path)
+            yield from self._check_names_of_files(file.path, file)
         if file.why_unread and LFS_NOT_READ not in self.policy.secrets["disable"]:
             excerpt = f"Not read: {file.why_unread}"
             yield Finding(FILE, LFS_NOT_READ, path=file.path, excerpt=excerpt, remedy=LFS_REMEDY)
 
-    def _check_name(self, part: str, name: str, remedy: str) -> list[Finding]:
-        scan = names.scan_name(self._engine, name)
+    def _in_name(self, part: str, scan: Scan, remedy: str) -> list[Finding]:
         findings = list(self._reporter().in_message(part, scan)) if scan.secrets else []
         for finding in findings:
             finding.remedy, finding.line, finding.end_line = remedy, None, None
         return findings
 
-    def _check_path(self, path: str) -> list[Finding]:
-        findings = self._check_name("", path, names.RENAME)
-        base = self._change.base
-        if findings and base:
-            from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
-
+    def _check_names_of_files(self, text: str, file: File) -> Iterator[Finding]:
+        """`text` is the file's own path, or the paths inside it."""
+        scan = names.scan_name(self._engine, text)
+        findings = self._in_name("", scan, names.RENAME)
+        for finding, secret in zip(findings, scan.secrets, strict=True):
+            finding.path, finding.part = file.path, None
             # A new file in a folder that is named after a token publishes nothing new.
-            shared = set(path.split("/"))
-            old_paths = [old for old in base.paths() if not shared.isdisjoint(old.split("/"))]
-            old = {each.identity for each in self._check_name("", "\n".join(old_paths), "")}
-            for finding in findings:
-                if finding.identity in old:
-                    finding.allowed_by = ALREADY_COMMITTED
-        for finding in findings:
-            finding.path, finding.part = path, None
-        return findings
+            self._reporter().old_values.add(self._change.base, file, finding, secret.value)
+            yield finding
 
     def check_hunk(self, hunk: Hunk) -> Iterator[Finding]:
         if self._file and self._in_archive is None and archives.may_be_archive(hunk.text):
@@ -132,9 +124,9 @@ class Secrets(Check):
             self._in_archive.add(finding.fingerprint)
             if finding.rule not in self.policy.secrets["disable"]:
                 yield finding
-        for finding in self._check_name("", "\n".join(archive.names), archives.RENAME):
+        for finding in self._check_names_of_files("\n".join(archive.names), file):
             self._in_archive.add(finding.fingerprint)
-            finding.path, finding.part = file.path, None
+            finding.remedy = archives.RENAME
             yield finding
 
     def _check_text(self, hunk: Hunk) -> Iterator[Finding]:
