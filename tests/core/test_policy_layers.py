@@ -118,7 +118,7 @@ def test_a_mistake_is_named(policy_of, text, complaint):
         ('files = {max_size = "1MB"}', ""),
         ("files = {conflict_markers = true}", ""),
         ("message = {pattern = 'a'}", ""),
-        ("message = {require_from_agents = 'A'}", ""),
+        ("message = {require_from_agents = 'Assisted-by'}", ""),
         ("", "allow = {from_pull_requests = true}"),
         ("", "allow = {findings = [{stopwords = ['a']}]}"),
         ("guards = {allowed_hosts = ['a']}", "guards = {allowed_hosts = ['a', 'b']}"),

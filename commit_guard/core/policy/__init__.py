@@ -46,6 +46,7 @@ class Policy:
     def __init__(self, repository_files: Files | None = None) -> None:
         self.repository_files = repository_files
         self.machine: Policy | None = None
+        self.binds_defaults = False  # whether what this policy leaves unset is fixed too
         self.known_values: Sequence[Any] = ()
         self.replaced_files: dict[str, bytes] = {}  # what `read` gives in place of the real ones
         self.sources: dict[str, list[str]] = {}
@@ -157,14 +158,18 @@ def load_policy(
 ) -> Policy:
     """`files` hold the repository's policy. `config` is a file on disk, which is read last.
 
-    `required` locates a file that has the power of the machine's.
+    `required` locates a file that has the power of the machine's, and binds the defaults too.
     """
     policy = Policy(files)
     if apply_file(policy, *on_disk(machine_policy_path())):
         policy.machine = policy.copy()
     if required:
         _apply_named(policy, *required)
+        # No check reads this key, so it is bound here.
+        if "allow.from_pull_requests" not in policy.sources:
+            policy.set("allow.from_pull_requests", False, "--require")
         policy.machine = policy.copy()
+        policy.machine.binds_defaults = True
     apply_file(policy, *on_disk(user_policy_path()))
     if files:
         apply_file(policy, files, POLICY_FILE)
