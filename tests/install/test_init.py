@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import pytest
 from branches import build, commit_of
+from in_process import must_here
 from support import LEAK, TOKEN, github_token, random_text
 
 from commit_guard import scan_text
@@ -43,6 +44,15 @@ def test_one_command_gives_a_clean_audit_and_a_live_guard_and_can_be_repeated(re
     repo.must("commit-guard init")
     assert repo.must(SNAPSHOT) == before
     assert repo.places("check --all") == [("new", 1)]
+
+
+def test_the_new_policy_keeps_the_default_levels(repo, adopted):
+    adopted()
+    repo.write(
+        "a.json", f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 9\n"
+    )
+    repo.must("git add a.json")
+    assert "lfs-not-read" in must_here(repo, "check")
 
 
 def test_warn_blocks_nothing(repo):

@@ -25,7 +25,6 @@ from commit_guard.report.audit import tally
 from commit_guard.report.commands import our_command
 from commit_guard.report.text import count
 
-SCANNERS = (gitleaks, detect_secrets)
 MOST_COMMITS_LOOKED_UP = 200  # on one command line
 FRAMEWORK_CONFIG = ".pre-commit-config.yaml"
 
@@ -46,27 +45,24 @@ def adopt(folder: str, *, warn: bool, dry_run: bool, progress: Progress | None =
     plans.append(_plan_ignored_values(draft, ignored))
     plans.append(_plan_baseline(repository, draft, ignored if is_adopted else None, progress))
     plans += [_plan_framework(draft), ci_files.plan_job(draft)]
-    if not dry_run and (draft.contents or any(plan.steps for plan in plans)):
+    if dry_run:
+        return [line for plan in plans for line in plan.carry_out(dry_run=True)]
+    if draft.contents or any(plan.steps for plan in plans):
         git.run("update-index", "--force-write-index")  # fails now if the index is locked
-    lines = [line for plan in plans if plan.lines for line in plan.carry_out(dry_run=dry_run)]
-    if not dry_run:
-        if draft.contents:
-            # The policy comes last, so that it never extends a file that was not written.
-            order = sorted(draft.contents, key=lambda path: path == POLICY_FILE)
-            own_files.store(top, {path: draft.contents[path] for path in order})
-        if not is_adopted:
-            _stage_earlier_work(git, draft)
+    lines = [line for plan in plans for line in plan.carry_out(dry_run=False)]
+    if draft.contents:
+        # The policy comes last, so that it never extends a file that was not written.
+        order = sorted(draft.contents, key=lambda path: path == POLICY_FILE)
+        own_files.store(top, {path: draft.contents[path] for path in order})
+    if not is_adopted:
+        _stage_earlier_work(git, draft)
     return lines
 
 
 def not_carried_over(top: str) -> list[str]:
     """The other scanners' files that `init` would carry over, for the first time or again."""
     draft = Draft(top)
-    sources = [
-        translation.source
-        for translation in _translations(draft)
-        if _is_wanted(draft, translation) and add_translation(draft, translation)
-    ]
+    sources = [each.source for each in _translations(draft) if add_translation(draft, each)]
     ignored = Ignored(draft)
     if _plan_ignored_values(draft, ignored).steps:
         sources.append(ignored.path)
@@ -90,12 +86,7 @@ def _stage_earlier_work(git: Git, draft: Draft) -> None:
 
 
 def _translations(draft: Draft) -> Iterator[Translation]:
-    return filter(None, (scanner.translate(draft) for scanner in SCANNERS))
-
-
-def _is_wanted(draft: Draft, translation: Translation) -> bool:
-    """An empty translation still replaces an earlier one, which may allow more."""
-    return not translation.is_empty() or draft.read(translation.path) is not None
+    return filter(None, (gitleaks.translate(draft), detect_secrets.translate(draft)))
 
 
 def _plan_policy(draft: Draft, warn: bool) -> Plan:
@@ -112,12 +103,12 @@ def _plan_policy(draft: Draft, warn: bool) -> Plan:
 
 def _plan_translation(draft: Draft, translation: Translation) -> Plan:
     plan = Plan(translation.source)
-    if not _is_wanted(draft, translation):
-        plan.add("it has no rule or exclusion to carry over")
-    elif add_translation(draft, translation):
+    if add_translation(draft, translation):
         rules = count(len(translation.rules), "rule")
         lists = count(len(translation.allowances), "allow list")
         plan.add(f"write {rules} and {lists} to {translation.path}")
+    elif translation.is_empty():
+        plan.add("it has no rule or exclusion to carry over")
     else:
         plan.add("carried over already")
     _add_left(plan, translation.left)

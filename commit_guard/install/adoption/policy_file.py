@@ -15,9 +15,9 @@ TEMPLATE = """\
 {heading}
 # `commit-guard policy` shows every key, with its value and its source.
 
-[levels] # "block" or "warn", for a check or for one rule
-secrets = "{level}"
-attribution = "{level}"
+[levels] # for a check or for one rule. Without a line here, findings block
+{off}secrets = "warn"
+{off}attribution = "warn"
 
 [allow]
 # paths = ["tests/fixtures/"]  # as in .gitignore
@@ -48,13 +48,17 @@ class Draft(Folder):
 
 
 def new_policy(*, warn: bool) -> str:
-    return TEMPLATE.format(heading=HEADING, level="warn" if warn else "block")
+    # `secrets = "block"` is stricter than the default: it also blocks a file that cannot be read.
+    return TEMPLATE.format(heading=HEADING, off="" if warn else "# ")
 
 
 def add_translation(draft: Draft, translation: Translation) -> bool:
     """Make the policy extend an up-to-date file of the translation. Returns whether it changed."""
     before = dict(draft.contents)
     path = translation.path
+    # An empty translation still replaces an earlier one, which may allow more.
+    if translation.is_empty() and draft.read(path) is None:
+        return False
     if not _is_current(draft.text(path), translation):
         draft.contents[path] = translation.text()
     if path not in load_policy(draft).extended_paths:
