@@ -36,10 +36,9 @@ class Clone:
 
     def commit(self, name: str) -> str | None:
         """The commit that an id, or any revision that is already here, stands for."""
-        found = self._resolve(name)
-        if not found and COMMIT_ID.fullmatch(name) and self._fetch([name], *self._first_depth()):
-            return self._resolve(name)
-        return found
+        if COMMIT_ID.fullmatch(name) and not self._resolve(name):
+            self._fetch([name])
+        return self._resolve(name)
 
     def branch(self, name: str, remote: str | None = None) -> str | None:
         """The tip of the remote's branch. Neither a tag nor a local branch can stand in for it."""
@@ -51,7 +50,7 @@ class Clone:
         wanted = self._is_shallow() or not self._resolve(tracking)
         if wanted and self.git.ask("check-ref-format", tracking) is not None:
             source = name if name == "HEAD" else f"refs/heads/{name}"
-            self._fetch([f"+{source}:{tracking}"], *self._first_depth(), remote=remote)
+            self._fetch([f"+{source}:{tracking}"], remote=remote)
         return self._resolve(tracking)
 
     def revision(self, name: str) -> str | None:
@@ -75,7 +74,7 @@ class Clone:
         ref = f"refs/tags/{name.removeprefix('refs/tags/')}"
         earlier_error = self.fetch_error
         if not self._resolve(ref) and self.git.ask("check-ref-format", ref) is not None:
-            self._fetch([f"{ref}:{ref}"], *self._first_depth())
+            self._fetch([f"{ref}:{ref}"])
         self.fetch_error = earlier_error or self.fetch_error
         return self._resolve(ref)
 
@@ -101,24 +100,15 @@ class Clone:
 
     def fetch_lfs(self, commit: str, paths: Sequence[str]) -> None:
         """Download what Git LFS stores for these files of a commit. It may fail."""
-        if not (url := self.remote and self.git.ask("remote", "get-url", "--", self.remote)):
+        if not self.remote:
             return
+        url = self.git.text("remote", "get-url", "--", self.remote)
         if url.startswith("http"):
             url = url.rstrip("/").removesuffix(".git") + ".git/info/lfs"
         patterns = ",".join("/" + re.sub(r"[^\w./-]", "*", path) for path in paths)
         selection = (f"--include={patterns if len(paths) <= MOST_LFS_PATHS else ''}", "--exclude=")
         # Without the setting, the branch's .lfsconfig could send the request to any host.
-        fetch = (
-            "-c",
-            f"lfs.url={url}",
-            "lfs",
-            "fetch",
-            *selection,
-            "--",
-            self.remote or "",
-            commit,
-        )
-        self.git.ask(*fetch)
+        self.git.ask("-c", f"lfs.url={url}", "lfs", "fetch", *selection, "--", self.remote, commit)
 
     def failure(self, problem: str, fix: str) -> GuardError:
         return GuardError("\n".join(filter(None, [f"{problem}.", self.fetch_error, fix])))
@@ -143,21 +133,20 @@ class Clone:
         """A depth counts from the tips, so one that is too small would take commits away."""
         return f"--depth={int(self.git.text('rev-list', '--count', '--all')) + step}"
 
-    def _first_depth(self) -> list[str]:
-        return [self._depth(DEEPENING_STEPS[0])] if self._is_shallow() else []
-
     def _is_shallow(self) -> bool:
         return bool(shallow_commits(self.repository))
 
     def _resolve(self, name: str) -> str | None:
         return self.git.ask("rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{commit}}")
 
-    def _fetch(self, refs: list[str], *options: str, remote: str | None = None) -> bool:
+    def _fetch(self, refs: list[str], depth: str = "", remote: str | None = None) -> bool:
         if not (remote := remote or self.remote):
             return False
-        quiet = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
+        options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"]
+        if self._is_shallow():
+            options.append(depth or self._depth(DEEPENING_STEPS[0]))
         try:
-            self.git.run("fetch", *quiet, *options, "--", remote, *refs)
+            self.git.run("fetch", *options, "--", remote, *refs)
         except GitError as error:
             # A job's remote URL may carry its token.
             cause = re.sub(r"://[^/\s]*@", "://", str(error).removeprefix("git failed: "))

@@ -24,7 +24,7 @@ class Proposal:
     head: str
     base: str | None
     base_branch: str | None
-    texts: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str | None] = field(default_factory=dict)
     cut_text: str | None = None
 
 
@@ -78,7 +78,7 @@ def _github_event(payload: dict[str, Any], env: Mapping[str, str]) -> Event:
             head=request["head"]["sha"],
             base=request["base"]["sha"],
             base_branch=request["base"].get("ref"),
-            texts={part: text for part, text in texts.items() if text},
+            texts=texts,
         )
     if name == "merge_group":
         group = payload["merge_group"]
@@ -100,7 +100,7 @@ def _gitlab_event(env: Mapping[str, str]) -> Event:
     head = env.get("CI_COMMIT_SHA") or "HEAD"
     if request := _starting_with("CI_MERGE_REQUEST_", env):
         # A pipeline in a fork sees the fork's branches, which the author can move.
-        in_fork = request.get("PROJECT_ID") != env.get("CI_PROJECT_ID") and "PROJECT_ID" in request
+        in_fork = request.get("PROJECT_ID") not in (None, env.get("CI_PROJECT_ID"))
         return _merge_request(request, head, in_fork=in_fork)
     if request := _starting_with("CI_EXTERNAL_PULL_REQUEST_", env):
         return _merge_request(request, head, in_fork=False)
@@ -131,6 +131,6 @@ def _merge_request(request: dict[str, str], checked_out: str, *, in_fork: bool) 
         head=request.get("SOURCE_BRANCH_SHA", checked_out),
         base=request.get("TARGET_BRANCH_SHA") or request.get("DIFF_BASE_SHA"),
         base_branch=None if in_fork else request.get("TARGET_BRANCH_NAME"),
-        texts={part: text for part, text in texts.items() if text},
+        texts=texts,
         cut_text=DESCRIPTION if request.get("DESCRIPTION_IS_TRUNCATED") == "true" else None,
     )

@@ -88,8 +88,8 @@ def _check_tag(clone: Clone, tag: str, pushed_id: str, policy: Policy) -> Outcom
     return run_checks(tag_changes(clone.git, [f"refs/tags/{tag}"]), policy)
 
 
-def _check_texts(texts: dict[str, str], policy: Policy) -> Outcome:
-    changes = [Change(message=text, message_name=part) for part, text in texts.items()]
+def _check_texts(texts: dict[str, str | None], policy: Policy) -> Outcome:
+    changes = [Change(message=text, message_name=part) for part, text in texts.items() if text]
     outcome = run_checks(changes, policy)
     for finding in outcome.reported():
         finding.remedy = f"Remove it from the {finding.part}, which a squash merge may commit."

@@ -57,9 +57,8 @@ class Remote:
     def default_branch(self) -> str:
         prefix = f"refs/remotes/{self._name}/"
         for name in ("HEAD", "main", "master"):
-            if ref := self._ask(
-                "rev-parse", "-q", "--verify", "--symbolic-full-name", prefix + name
-            ):
+            ref = self._ask("rev-parse", "-q", "--verify", "--symbolic-full-name", prefix + name)
+            if ref:
                 return ref.removeprefix(prefix)
         return self._ask("symbolic-ref", "--short", "HEAD") or "main"
 

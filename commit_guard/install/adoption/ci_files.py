@@ -30,6 +30,10 @@ CI_FILES = (
 )
 NAMED_OUTSIDE_COMMENT = re.compile(rb"(?m)^[^#\n]*commit[-_]guard")
 CHECKOUT = "actions/checkout@fbc6f3992d24b796d5a048ff273f7fcc4a7b6c09 # v5.1.0"
+PIN = (
+    r"(?im)(?<![\w.-])(?P<name>SOURCE(?:\.git)?@)(?P<commit>[0-9a-f]{40,64})(?P<rest>[^#\r\n]*?)"
+    r"(?: +# v(?P<version>\d+(?:\.\d+)*))?(?P<comment> +#[^\r\n]*)?(?=\r?$)"
+)
 # Lines of the jobs that earlier releases wrote, and what is written in their place now.
 RENEWED_LINES = {
     r"actions/checkout@v5(?=\s+(?:- uses: \S*commit-guard@|# Python's -I))": CHECKOUT,
@@ -102,28 +106,28 @@ def _with_pins_moved(draft: Draft, jobs: list[str]) -> dict[str, str]:
     """The new content of each job that runs an older commit of our source."""
     if not (source := own_source()):
         return {}
-    pin = re.compile(
-        rf"(?im)(?<![\w.-])(?P<name>{re.escape(source.path)}(?:\.git)?@)(?P<commit>[0-9a-f]{{40,64}})"
-        r"(?P<rest>[^#\r\n]*?)(?: +# v(?P<version>\d+(?:\.\d+)*))?(?P<comment> +#[^\r\n]*)?(?=\r?$)"
-    )
-
-    def moved(found: re.Match[str]) -> str:
-        # A teammate who has not upgraded yet must not move the pin back.
-        is_newer = _numbers(found["version"] or "0") > _numbers(__version__)
-        if is_newer or found["commit"] == source.commit:
-            return found[0]
-        can_comment = found["version"] or not found["rest"].strip("\"' ")
-        version = f" # v{__version__}" if can_comment else ""
-        return f"{found['name']}{source.commit}{found['rest']}{version}{found['comment'] or ''}"
-
+    pin = re.compile(PIN.replace("SOURCE", re.escape(source.path)))
     contents = {}
     for path in jobs:
-        old = _text(draft, path) if source.path.lower() in draft.text(path).lower() else ""
-        if (new := pin.sub(moved, old)) != old:
+        if not pin.search(draft.text(path)):
+            continue
+        old = _text(draft, path)
+        new = pin.sub(lambda found: _moved(found, source.commit), old)
+        if new != old:
             for pattern, line in RENEWED_LINES.items():
                 new = re.sub(pattern, line, new)
             contents[path] = new
     return contents
+
+
+def _moved(pin: re.Match[str], commit: str) -> str:
+    # A teammate who has not upgraded yet must not move the pin back.
+    is_newer = _numbers(pin["version"] or "0") > _numbers(__version__)
+    if is_newer or pin["commit"] == commit:
+        return pin[0]
+    can_comment = pin["version"] or not pin["rest"].strip("\"' ")
+    version = f" # v{__version__}" if can_comment else ""
+    return f"{pin['name']}{commit}{pin['rest']}{version}{pin['comment'] or ''}"
 
 
 def render(template: str, source: Source, site: str, **values: object) -> str:
