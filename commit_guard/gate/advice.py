@@ -84,7 +84,7 @@ def _findings_in_message(git: Git, commit: str, policy: Policy) -> list[Finding]
 
 
 def _scope(git: Git, commit: str, *, amends: bool) -> list[str]:
-    """`commit -a` and `commit PATH` stage nothing when they fail."""
+    """The options that select the same changes again. A failed `commit -a` stages nothing."""
     listing = git.text("diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit)
     if git.ask("diff-index", "--cached", "--quiet", commit, "--") is not None:
         is_empty = not listing and not git.ask("rev-parse", "--verify", f"{commit}^2")
@@ -113,7 +113,7 @@ def _how_to_go_on(history: History, operation: str, go_on: str) -> list[str]:
 
 
 def _where_the_autostash_is(history: History, *, is_paused: bool) -> list[str]:
-    """`git stash list` does not show it."""
+    """Advice on work that git stashed by itself, which `git stash list` does not show."""
     stash = history.git.ask("rev-parse", "--verify", "--quiet", "MERGE_AUTOSTASH")
     if stash and not is_paused:
         return [

@@ -27,13 +27,13 @@ BLOCK = re.compile(rb"(?ms)^%s.*?^%s\r?\n" % (BLOCK_START, BLOCK_END.encode()))
 MOVED_SUFFIXES = ("", FRAMEWORK_SUFFIX, ".old")
 
 
-def add_to_hook(plan: Plan, folder: Path, event: str) -> Path | None:
-    """Returns the file, if it will change."""
+def add_to_hook(plan: Plan, folder: Path, event: str) -> None:
+    """Plan the edit that makes the folder's hook for this event run the gate."""
     path = Path(hook_slot(str(folder), event))
     content = read_file(str(path))
     if BLOCK.search(content):
-        return _renew(plan, path.resolve(), event, content)
-    if not os.path.lexists(path):
+        _renew(plan, path.resolve(), event, content)
+    elif not os.path.lexists(path):
         # Someone may have deleted our file, which ran the hook that it had replaced.
         previous = path.name if os.path.lexists(_aside_folder(folder) / path.name) else None
         text = OWN_FIRST_LINE + scripts.block(event, alone=not previous, previous=previous)
@@ -50,24 +50,22 @@ def add_to_hook(plan: Plan, folder: Path, event: str) -> Path | None:
             lambda: path.rename(aside),
             lambda: write(path, text, 0o755),
         )
-    return path
 
 
 def _can_edit(path: Path, content: bytes) -> bool:
-    """A link may lead to a tracked file, or to one that serves other hooks too."""
+    """Whether it is a shell script of its own. A link may lead to a tracked or shared file."""
     is_shell = bool(SHELL_FIRST_LINE.match(content))
     return is_shell and os.access(path, os.X_OK) and not path.is_symlink()
 
 
-def _renew(plan: Plan, path: Path, event: str, content: bytes) -> Path | None:
+def _renew(plan: Plan, path: Path, event: str, content: bytes) -> None:
     rest = BLOCK.sub(b"", content)
     previous = _previous_name(content)
     alone = rest == OWN_FIRST_LINE and not previous
     text = _with_block(rest, scripts.block(event, alone=alone, previous=previous))
     if text == content and os.access(path, os.X_OK):
-        return None
+        return
     plan.add(f"renew the gate in {path}", lambda: write(path, text, path.stat().st_mode | 0o111))
-    return path
 
 
 def _with_block(content: bytes, block: bytes) -> bytes:
@@ -108,7 +106,7 @@ def remove_from_hooks(plan: Plan, folder: Path, events: Sequence[str] = HOOK_NAM
 
 
 def _remove_from(plan: Plan, path: Path) -> bool:
-    """Whether there will be no such file."""
+    """Plan the removal of the gate's lines, and return whether no file will be left."""
     content = read_file(str(path))
     rest = BLOCK.sub(b"", content)
     if rest == content:

@@ -62,13 +62,13 @@ class Rewrite:
         return _identity(finding) not in inherited
 
     def _is_plain_amend(self) -> bool:
-        """An amend must fix its commit, but one old finding must not stop a rewrite of many."""
+        """Whether one commit is amended outside a rebase, in which case it inherits nothing."""
         history = self.history
         return history.command == "commit" and not history.is_rebasing() and bool(self.replaced)
 
 
 def drop_findings_of_old_tags(outcome: Outcome, git: Git, policy: Policy) -> None:
-    """A tag may be made again for a rewritten commit, or be wrapped in another."""
+    """Drop what an existing tag has too, since a tag may be made again or wrapped in another."""
     old = run_checks(tag_changes(git, all_tags(git)), policy)
     in_messages = [finding for findings in old.lists() for finding in findings if finding.line]
     inherited = {(finding.part, _identity(finding)) for finding in in_messages}

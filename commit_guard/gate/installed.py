@@ -63,7 +63,7 @@ def global_script_path() -> str:
 
 
 def read_file(path: str) -> bytes:
-    """Empty if there is no such file."""
+    """The file's content, which is empty if there is no such file."""
     try:
         with open(path, "rb") as file:
             return file.read()
@@ -180,7 +180,7 @@ class ConfigHooks:
                     self.origins.append(origin.removeprefix("file:"))
 
     def runs(self, event: str) -> bool:
-        """Git puts a word before a hook that is off, and an older git has no such list."""
+        """Whether git lists our hook as enabled. An older git has no such list."""
         listing = event in self.commands and self.git.ask("hook", "list", event)
         return CONFIG_NAMES[event] in (listing or "").split("\n")
 

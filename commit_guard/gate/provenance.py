@@ -26,7 +26,7 @@ REFS = ("--exclude=refs/stash", "--all")
 
 
 class History:
-    """`script` is the gate's script, which is as old as the gate. `command` is git's, if known."""
+    """What a repository held before git's `command`. The age of `script` is the gate's age."""
 
     def __init__(self, repository: Repository, script: str, command: str) -> None:
         self.repository = repository
@@ -35,7 +35,7 @@ class History:
         self.command = command
 
     def made_here(self, objects: Iterable[str]) -> set[str]:
-        """Of commits and tags that no ref knows, leave out the old, and those that arrived."""
+        """Those of these commits and tags that are neither older than the gate nor fetched."""
         if not self.command and self._is_receiving_a_push():
             return set()
         user = self.git.ask("var", "GIT_COMMITTER_IDENT") or ""
@@ -55,7 +55,7 @@ class History:
         return address in user or written - dated < SECONDS_TO_WRITE
 
     def _is_being_fetched(self, dated: int, written: float) -> bool:
-        """A fetch empties FETCH_HEAD, stores the objects, and adds a line after each ref."""
+        """Whether a fetch wrote the object. It empties FETCH_HEAD first, and fills it last."""
         path = os.path.join(self.repository.git_dir, "FETCH_HEAD")
         if not os.path.isfile(path):
             return False
@@ -65,7 +65,7 @@ class History:
         return written < changed and time.time() - changed < SECONDS_BETWEEN_FETCHED_REFS
 
     def _is_receiving_a_push(self) -> bool:
-        """Only then does git run inside the git folder of a repository that has a work tree."""
+        """Whether git runs inside the git folder of a work tree, as it does only for a push."""
         is_inside = os.environ.get("GIT_DIR") == "."
         return is_inside and self.git.ask("config", "--type=bool", "core.bare") == "false"
 

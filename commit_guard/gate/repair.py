@@ -19,7 +19,7 @@ LEFTHOOK_MARK = b"call_lefthook run"
 
 
 def repair_hooks(repository: Repository) -> None:
-    """Lefthook writes its hooks again at every `npm install`, but leaves the one that runs this."""
+    """Add the gate again to the hooks that lefthook rewrites at every `npm install`."""
     for event in HOOK_NAMES:
         path = hook_slot(repository.hooks, event)
         content = read_file(path)
@@ -28,7 +28,7 @@ def repair_hooks(repository: Repository) -> None:
 
 
 def add_hook(repository: Repository, event: str) -> None:
-    """Changes no file of the work tree, and nothing in a clone that has no gate of its own."""
+    """Add the gate to one hook, unless that is in the work tree or the clone's gate is global."""
     from pathlib import Path
 
     from commit_guard.core.edits import Plan

@@ -14,7 +14,7 @@ from commit_guard.git.repository import Repository
 
 
 def policy_for(repository: Repository, commits: list[str]) -> Policy:
-    """For an agent it comes from the first of the commits, so that no uncommitted file counts."""
+    """The policy in force. An agent's is the first commit's, so no uncommitted file counts."""
     if repository.top and not run_by_agent():
         return trust.for_person(repository.top)
     if commits:

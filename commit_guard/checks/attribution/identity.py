@@ -34,7 +34,7 @@ def is_ai(identity: str) -> bool:
 
 
 def is_listed(identity: str, patterns: list[str]) -> bool:
-    """Only `*` is special in a pattern, so that `name[bot]` means what it says."""
+    """Whether a pattern matches. Only `*` is special, so that `name[bot]` means what it says."""
     return any(
         re.fullmatch(re.escape(pattern).replace(r"\*", ".*"), text, re.IGNORECASE)
         for pattern in patterns
@@ -82,7 +82,7 @@ def _is_ai_name(name: str, mailbox: str, domain: str) -> bool:
 
 
 def _has_model_in_remark(name: str, mailbox: str) -> bool:
-    """Small tools put their model in brackets after their name. People put their employer there."""
+    """Whether a model follows the name in brackets, where a person may put an employer."""
     label, _, remark = name.partition("(")
     words = words_of(remark.replace(")", " "))
     if mailbox in names.IMPERSONAL_MAILBOXES:
@@ -135,7 +135,7 @@ def is_namesake(words: list[str]) -> bool:
 
 
 def _names_a_model(words: list[str]) -> bool:
-    """A family and a version, so that models yet to come need no update."""
+    """Whether a model family has a version after it, so that new models need no update."""
     return any(
         word in names.MODEL_FAMILIES and any(map(_is_version, words[at + 1 : at + 4]))
         for at, word in enumerate(words)

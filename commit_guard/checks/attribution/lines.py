@@ -92,7 +92,7 @@ def credits_in(message: str) -> Iterator[Credit]:
 
 
 def _may_give_credit(text: str) -> bool:
-    """Most lines are prose, and a history has many."""
+    """A quick test that spares most lines of prose the full reading."""
     return ":" in text or ">" in text or _has_footer_verb(text)
 
 

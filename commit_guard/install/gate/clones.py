@@ -18,7 +18,7 @@ SKIPPED_FOLDERS = {"node_modules", "site-packages", ".venv", ".cache", ".cargo",
 
 
 def clones_under(top: str) -> Iterator[str]:
-    """Submodules and other nested clones too. Links to folders are not followed."""
+    """Each clone under a folder, nested ones too. Links to folders are not followed."""
     if not os.path.isdir(top):
         raise GuardError(f"{top} is not a folder.")
     for folder, folders, files in os.walk(os.path.abspath(top)):

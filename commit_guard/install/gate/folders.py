@@ -76,7 +76,7 @@ def work_trees(repository: Repository) -> list[Repository]:
 
 
 def why_hooks_are_off(repository: Repository) -> tuple[str, str] | None:
-    """The cause and its fix, if git can run no hook file at all. So the fix disables none."""
+    """The cause and its fix, if git can run no hook file at all."""
     scope, value = hooks_setting(repository.git)
     if value is None or (value and not _is_or_is_below_a_file(Path(project_hooks(repository)))):
         return None
@@ -132,7 +132,7 @@ def add_to_shared_folder(plan: Plan, folder: Path, script: str) -> None:
 
 
 def remove_from_folder(plan: Plan, folder: Path, script: str) -> None:
-    """The hooks stay while the gate of any other repository needs them."""
+    """Remove the gate from a hooks folder, unless another repository still needs it there."""
     others = _users(folder) - {script}
     _set_users(plan, folder, others)
     if not others:

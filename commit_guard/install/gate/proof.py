@@ -41,7 +41,7 @@ def prove(installed: Installed, script: Script) -> str | None:
 
 
 def _with_the_gate(git: Git, installed: Installed, script: Script) -> Git:
-    """It gets the gate's own lines as they are installed, but none of the user's other hooks."""
+    """Git for the scratch repository, with the installed gate but none of the user's hooks."""
     git_folder = Path(git.cwd or ".", ".git")
     settings = {"core.hooksPath": ".git/hooks", "maintenance.auto": "false"}
     if os.path.isfile(installed.local_script):

@@ -31,7 +31,7 @@ NOT_FROM_TEMPLATE = ("HEAD", "config", "objects", "refs", "reftable")
 
 
 def add_to_template(plan: Plan, git: Git, script_text: str) -> None:
-    """The user's own template gets the gate beside what it holds. Otherwise we make one."""
+    """Add the gate to the user's own template, or else to a copy of git's default one."""
     own, template = _own_template(), _template_in_use(git)
     if template is None or (template == own and not own.is_dir()):
         template = own
@@ -74,13 +74,13 @@ def _own_template() -> Path:
 
 
 def _template_in_use(git: Git) -> Path | None:
-    """None for git's default one."""
+    """The template that the user has chosen, if any."""
     value = git.env.get("GIT_TEMPLATE_DIR") or _user_setting(git, KEY)
     return Path(value) if value else None
 
 
 def _shared_hooks(git: Git) -> Path | None:
-    """A core.hooksPath for every repository hides the hooks that a clone gets from the template."""
+    """The global core.hooksPath, which hides the hooks that a clone gets from the template."""
     value = _user_setting(git, "core.hooksPath")
     return Path(value) if value and os.path.isabs(value) and os.path.isdir(value) else None
 
