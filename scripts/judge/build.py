@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Rebuild the trained judge of candidates. It needs scikit-learn.
+"""Rebuild the trained judge of candidates. `make judge` runs this with requirements.txt.
 
-    python scripts/judge/build.py FOLDER LINES [--cache FILE] [--folds 4]
+    python scripts/judge/build.py FOLDER [LINES] [--cache FILE] [--folds 4]
 
-FOLDER holds the clones that benchmarks/repositories.txt names. LINES holds labelled lines, one JSON
-object each, with the keys repo, path, before, line, after, secret and kind. What is
-set aside is left out of both.
+FOLDER holds the clones that benchmarks/repositories.txt names, each as OWNER+NAME. LINES holds
+labelled lines, one JSON object each, with the keys repo, path, before, line, after, secret and
+kind. What is set aside is left out of both.
 """
 
 from __future__ import annotations
@@ -111,21 +111,23 @@ def gather(folder: Path, cache: Path | None) -> list[Excerpt]:
     if cache and cache.exists():
         return list(pickle.loads(cache.read_bytes()))
     tuning = repositories(folder, "tuning") + repositories(folder, "agent-written")
+    print(f"Reading {len(tuning)} clones")
     excerpts = [one for path in tuning for one in excerpts_of(path.name, added_texts(path))]
     if cache:
         cache.write_bytes(pickle.dumps(excerpts))
     return excerpts
 
 
-def all_examples(excerpts: list[Excerpt], lines: Path) -> list[examples.Example]:
+def all_examples(excerpts: list[Excerpt], lines: Path | None) -> list[examples.Example]:
     real, planted = examples.real(excerpts), examples.planted(excerpts)
-    return [*real, *planted, *examples.labelled(lines), *examples.test_cases()]
+    labelled = examples.labelled(lines) if lines else ()
+    return [*real, *planted, *labelled, *examples.test_cases()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the trained judge of candidates.")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("lines", type=Path)
+    parser.add_argument("lines", type=Path, nargs="?")
     parser.add_argument("--cache", type=Path, help="a file that keeps the repositories' excerpts")
     parser.add_argument("--folds", type=int, help="first cross-validate, grouped by repository")
     args = parser.parse_args()

@@ -92,6 +92,7 @@ class Engine:
             (seed_phrases.KEYWORDS, seed_phrases.find),
             *((position.keywords, position.find) for position in positional.POSITIONS),
             (tuple(positional.CALLS), positional.find_in_calls),
+            (positional.LOGIN_KEYWORDS, positional.find_in_logins),
             (assignments.KEYWORDS, assignments.find),
             *((slot.keywords, slot.find) for slot in slots.SLOTS),
             (slots.NOTEBOOK_KEYWORDS, slots.find_in_notebook),

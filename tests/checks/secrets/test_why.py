@@ -12,6 +12,7 @@ from commit_guard.checks.secrets.engine import engine_for
 from commit_guard.checks.secrets.text import Text
 from commit_guard.checks.secrets.why import decisions, exceptions
 
+STATEMENTS = {"expression", "argument", "command", "record", "prompt"}
 PASSWORD = build("{a16}")[0].strip()
 
 
@@ -29,7 +30,7 @@ def test_every_exception_in_the_code_is_in_the_table():
     before = r"(?:yield|return|else|\.drop\(.*?(?:,| or)|^   )"
     named = re.compile(before + r' "([a-z-]+)"(?:$|\)|: _| if)', re.M)
     in_code = {name for path in sources for name in named.findall(path.read_text(encoding="utf-8"))}
-    assert in_code - {"expression", "command", "record", "prompt"} == set(exceptions())
+    assert in_code - STATEMENTS == set(exceptions())
 
 
 @pytest.fixture

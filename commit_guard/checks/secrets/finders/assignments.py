@@ -24,6 +24,12 @@ _IN_CODE = (
     rb"""|[^\n"'`\d]{0,200}+(?:.|(?<=[=:(\[{\r])))"""
 )
 
+# Elsewhere, it must go on to a password, a long word, a digit or a sign that gives a value.
+_IN_TEXT = (
+    rb"(?:p|[\w.-]{1,48}+(?:\s{1,80}+(?:(?:is |to )?\S{12}|[-\\])|\r?\n)"
+    rb"""|[^\n"'`\d:=|>\xef]{0,80}+["'`\d:=|>\xef])"""
+)
+
 # From a keyword on: the rest of the name, what links it to a value, and the value's start.
 _ASSIGNMENT = (
     rb"""(?P<name>[\w.-]{2,48}+)(?P<closer>\}?\\{0,3}+["'`*]{0,2}+[\])]?)(?:"""
@@ -55,7 +61,7 @@ _PROSE = (b"", b"is ", b"is: ", b"to ", b"- ")
 
 
 def find(text: Text, places: list[int]) -> Iterator[Secret]:
-    is_promising = compiled(_NO_PLAIN_WORD + _IN_CODE if text.is_code else _NO_PLAIN_WORD).match
+    is_promising = compiled(_NO_PLAIN_WORD + (_IN_CODE if text.is_code else _IN_TEXT)).match
     done = 0
     for place in filter(partial(is_promising, text.lower), places):
         if place < done:
@@ -69,24 +75,18 @@ def find(text: Text, places: list[int]) -> Iterator[Secret]:
                     yield found
             elif text.dropped is not None:
                 text.drop(match.start("word") if match["word"] else match.end(), "not-literal")
-        if not (match and match["quote"]) and (found := _further_on(text, place)):
-            yield found
+            if match["quote"]:
+                continue
+        if match := compiled(_FURTHER_ON).match(text.data, place):
+            from commit_guard.checks.secrets.finders.literals import string_after_name
 
-
-def _further_on(text: Text, place: int) -> Secret | None:
-    rest = text.after(place, 120)
-    if not (b'"' in rest or b"'" in rest) or len(rest.translate(None, b"0123456789")) == len(rest):
-        return None
-    if match := compiled(_FURTHER_ON).match(text.data, place):
-        from commit_guard.checks.secrets.finders.loose_names import string_after_name
-
-        return string_after_name(text, match)
-    return None
+            if found := string_after_name(text, match):
+                yield found
 
 
 def find_in_own_file(text: Text) -> Iterable[Secret]:
     if len(text.data) < 300 and not text.is_code and len(text.data.split()) in (1, 4):
-        from commit_guard.checks.secrets.finders.loose_names import sole_value
+        from commit_guard.checks.secrets.finders.literals import sole_value
 
         return sole_value(text)
     return ()

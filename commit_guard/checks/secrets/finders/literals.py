@@ -1,14 +1,15 @@
-"""Reading the value of an assignment, and the form in which it follows its name."""
+"""Reading the value that a name is given, and the form in which it follows that name."""
 
 from __future__ import annotations
 
 from itertools import pairwise
 
 from commit_guard.checks.secrets import text as forms
-from commit_guard.checks.secrets.judging.names import KINDS, meaning_of, whole_name
+from commit_guard.checks.secrets.judging.names import KINDS, kind_of, meaning_of, whole_name
 from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import (
     KEY,
+    PASSWORD,
     SECRET,
     TOKEN_BYTES,
     Candidate,
@@ -19,6 +20,7 @@ from commit_guard.checks.secrets.text import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from re import Match
 
 _USUAL_LINE = 256
@@ -38,6 +40,15 @@ _END_OF_WORD = rb"""[\s"'`,;&<>\\]|(?<=^![01])[})]"""
 _APP_PASSWORD = forms.APP_PASSWORD + rb"(?! ?\w)"
 _ENTRY = rb"(?:[a-z_]{2,40}+|[A-Z_]{2,40}+)=(?!=)"
 _MORE_THAN_A_VALUE = rb"""[&;]\w+=|</|^[\w.:]+(?:[(\[].*[)\]({\[]$|[(\[]$|[(\[]["'])"""
+_SOLE_WORD = rb"\s*+([!-9;<>-~]++=*+|" + forms.APP_PASSWORD + rb")\s*"
+# What may stand between a name and its string.
+_GIVES_VALUE = (
+    rb"(?:^(?:: | As | ?\{ ?get)[^=,(#]*="  # a type
+    rb"|^[\s:=,)\]]*+(?:->|to|\{|\[|<<|\|\|=)|^(?:\(\))?:? \w+ ?\{ return"  # a pair, a block
+    rb"|^[^,;]*(?:\?| else)"  # a choice
+    rb"|\W[Dd]efault\w*[ =(]*"
+    rb") *[bru@L]?\Z"
+)
 
 
 class Assignment:
@@ -220,3 +231,29 @@ def key_bytes(text: Text, start: int, kind: str) -> Secret | None:
         if is_random
         else None
     )
+
+
+def string_after_name(text: Text, match: Match[bytes]) -> Candidate | None:
+    """The match's groups are the end of a name, a gap, quotes, and the string in them."""
+    name = whole_name(text, match)[1]
+    kind, (_, gap, quotes, value) = kind_of(name), match.groups()
+    if kind is None or kind == KEY:
+        return None
+    is_nested = gap.strip() in (b"=", b":", b",") and len(quotes) > 1
+    if is_nested or compiled(_GIVES_VALUE).search(gap):
+        return Candidate(match.start(4), value, kind, forms.INDIRECT, name)
+    return None
+
+
+def sole_value(text: Text) -> Iterator[Secret]:
+    """A file such as master.key or token.txt names the one word that it holds."""
+    is_wallet = text.name == "id.json" or text.name.endswith(("keypair.json", "wallet.json"))
+    if is_wallet and text.data.count(b",") == 63 and (key := key_bytes(text, 1, SECRET)):
+        yield key
+    name = text.name.removesuffix(".txt").encode(errors="replace")
+    kind = kind_of(name)
+    word = compiled(_SOLE_WORD).fullmatch(text.data) if kind in (PASSWORD, SECRET) else None
+    if kind and word:
+        found = Candidate(word.start(1), word[1], kind, forms.SETTING, name)
+        found.is_stored = True
+        yield found

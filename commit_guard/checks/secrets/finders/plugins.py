@@ -92,6 +92,9 @@ _CONTEXT = 80
 
 def find(name: str, text: Text, places: list[int]) -> Iterator[Secret]:
     rule = PLUGINS[name]
+    if name == DISCORD:  # its keywords are common, so first look for a token's middle part
+        middle = compiled(rb"\.[\w-]{6}\.[\w-]{27}").search
+        places = [place for place in places if middle(text.data, place - 8, place + 200)]
     for window in text.windows(places):
         for match in compiled(rule.pattern.encode()).finditer(text.data, *window):
             from commit_guard.checks.secrets.judging.filler import is_filler

@@ -57,6 +57,15 @@ class Position:
                 yield Candidate(match.start(1), match[1], self.kind, self.form)
 
 
+class Label(Position):
+    """A position whose pattern starts at its keyword, and is tried only there."""
+
+    def find(self, text: Text, places: list[int]) -> Iterator[Candidate]:
+        for place in places:
+            if match := compiled(self.pattern).match(text.data, place):
+                yield Candidate(match.start(1), match[1], self.kind, self.form)
+
+
 def _command(names: str, needs: bytes, option: bytes) -> Position:
     """A program's option that takes a password. `names` are the programs, with | between them.
 
@@ -74,7 +83,14 @@ def _label(labels: tuple[str, ...], kind: str) -> Position:
     names = "|".join(labels).encode()
     link = rb"""(?:[*"'\]]{0,2} ?(?::|=>?|\xef\xbc\x9a|\xe4\xb8\xba|\xe6\x98\xaf))+\*{0,2} {0,9}"""
     value = rb"""["'`]?([!#-&(-+\--:=?-_a-~]{6,128}+)(?![ \xc3-\xd4]{1,2}[\w\x80-\xbf])"""
-    return Position(labels, b"", b"(?i:%s)%s%s" % (names, link, value), kind, SETTING)
+    return Label(labels, b"", b"(?i:%s)%s%s" % (names, link, value), kind, SETTING)
+
+
+def _spoken(names: tuple[str, ...], kind: str, shortest: int) -> Position:
+    """A sentence such as "the password for the admin account is ..."."""
+    link = rb"[\w ]{5,10}? for(?: \w{1,16}+){1,4}?(?::| is:?|(?= `))\s{1,4}+[`\"']?"
+    value = rb"""([^\s`"']{%d,256})(?<![.,])""" % shortest
+    return Label(tuple(f"{name} for " for name in names), b"", link + value, kind, PROSE)
 
 
 FOREIGN_PASSWORDS = (
@@ -94,23 +110,12 @@ _FOREIGN_SECRETS = (
     "токен",
     "Токен",
 )
-_MAIL_DOMAINS = (
-    "com",
-    "org",
-    "net",
-    "io",
-    "dev",
-    "app",
-    "ai",
-    "co",
-    "de",
-    "uk",
-    "in",
-    "br",
-    "local",
+LOGIN_KEYWORDS = (" / ",)
+_USER = (
+    rb"(?:(?P<label>(?i:login|cred\w+|account|pass\w*)[*:]+) `?[\w.@+-]{2,80}+"
+    rb"|\w@[\w-]++(?:\.[a-z]{2,12}+)+)`?\Z"
 )
-_SPOKEN_NAMES = ("token", "key", "api key", "access token", "secret", "password")
-_LOGIN_LABELS = ("login", "credentials", "creds", "account", "pass", "password")
+_PASSWORD_AFTER_USER = rb" / `?(?![\w.+-]++@[\w-]++\.[a-z]|[\d+(-]{9})([^\s`|]{6,128})(?<![.,)\"'])"
 
 POSITIONS = (
     # Commands
@@ -122,12 +127,16 @@ POSITIONS = (
     _command("ldapsearch|ldapadd|ldapmodify|ldapwhoami", b"-w ", b"-w "),
     _command("smbclient|rpcclient", b"%", rb"(?:-U ?|--user=)[^\s%]{1,80}+%"),
     _command("lftp", b"-u", rb"-u [^\s,]{1,80}+,"),
+    _command("add-generic-password", b"-w ", b"-w "),
     _command("sshpass", b"-p", b"-p ?"),
     _command("rabbitmqctl", b"_", rb"(?:add_user|change_password) \S{1,80}+ "),
     _command("wpa_passphrase", b"", rb"(?<=phrase )(?:\"[^\"]{1,40}\"|\S{1,40}+) "),
     Position(("vault login ",), b"", rb"vault login (?!-)" + _WORD, SECRET),
     Position((" -u ",), b" -p ", rb" -[uU] \S{1,80}+ -[pP] " + _WORD),
     Position((" login -",), b"-p ", rb" login " + _OPTIONS + b"-p " + _WORD),
+    Position(
+        ('login", "-', "login', '-"), b"-p", b"login%s-p%s%s" % (_LISTED_OPTIONS, _NEXT_ITEM, _WORD)
+    ),
     Position(("zip -p ",), b"", rb"zip -P " + _WORD),
     Position(
         ("7z a ", "7z x ", "rar a ", "rar x "), b" -p", b"(?:7z|rar) " + _OPTIONS + b"-p" + _WORD
@@ -197,24 +206,10 @@ POSITIONS = (
     # Docs
     _label(FOREIGN_PASSWORDS, PASSWORD),
     _label(_FOREIGN_SECRETS, SECRET),
+    _spoken(("password",), PASSWORD, 8),
+    _spoken(("token", "secret", "api key", "access key"), SECRET, 16),
     Position(
-        tuple(label + end for label in _LOGIN_LABELS for end in (": ", "**: ", ":** ")),
-        b" / ",
-        rb"(?i:login|cred\w+|account|pass\w*)[*:]+ `?[\w.@+-]{2,80}+`? / `?([^\s`]{6,128}+)",
-    ),
-    Position(
-        tuple(f".{domain} / " for domain in _MAIL_DOMAINS),
-        b"",
-        rb"\w@[\w.-]{4,80}+ / (?![\w.+-]++@)([^\s`|<)]{8,128}+)",
-        form=PROSE,
-    ),
-    Position(
-        tuple(f"{word} {name}" for word in ("this", "my") for name in _SPOKEN_NAMES),
-        b"",
-        rb"(?i:this|my) (?i:api |access )?(?i:token|key|secret|password)(?: [a-z]{2,12}+){1,5}"
-        rb""":?\s{1,4}+[`"']?([^\s`"']{16,256}+)(?<![.,])""",
-        SECRET,
-        PROSE,
+        (" key is ",), b"", rb"\b(?i:my|our) (?:\w++ ){0,2}key is:? `?([\w+/=-]{16,256}+)", SECRET
     ),
     # Session cookies: in a header, in a browser's saved state, and in a cookie jar
     Position(
@@ -290,3 +285,14 @@ def find_in_calls(text: Text, places: list[int]) -> Iterator[Candidate]:
             pattern = b"(?:%s){%d}%s" % (_ARGUMENT, CALLS[call.decode()], _LITERAL_ARGUMENT)
             if match := compiled(pattern).match(text.data, place + len(call)):
                 yield Candidate(match.start(1), match[1], PASSWORD, POSITION)
+
+
+def find_in_logins(text: Text, places: list[int]) -> Iterator[Candidate]:
+    """Notes give a login as "user / password", after a label or with a mail address as the user."""
+    for place in places:
+        lead = text.before(place, 120)
+        if (b"@" in lead or b":" in lead) and (user := compiled(_USER).search(lead)):
+            password = compiled(_PASSWORD_AFTER_USER).match(text.data, place)
+            if password:
+                form = POSITION if user["label"] else PROSE
+                yield Candidate(password.start(1), password[1], PASSWORD, form)

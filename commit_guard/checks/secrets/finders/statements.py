@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.checks.secrets.judging.names import kind_of, meaning_of
+from commit_guard.checks.secrets.finders.positional import FOREIGN_PASSWORDS
+from commit_guard.checks.secrets.judging.names import kind_of, meaning_of, names_attribute
 from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, SESSION_COOKIE, Text, compiled
 
 TYPE_CHECKING = False
@@ -12,15 +13,9 @@ if TYPE_CHECKING:
 
 _REACH = 400
 _NAME = rb"[A-Za-z][\w./-]{1,64}"
+_NOT_NAMES = rb"""\$\{?\w++|["']\w++(?: \w++)+["']"""  # a variable's value, or a title
 _BROKEN_OFF = rb"(?:[=(]|\|\||\?\?|^\s*+\S+:)\s*+\Z"
 _NAME_MEMBER = rb"""(?i)["'](?:name|key)\\?["']:\s*+\\?["']([\w.-]{2,80}+)\\?["']"""
-_SOURCE = rb'"source": (?:\[(?>(?:\s*+"(?>(?:[^"\\]++|\\.)*)",?)*)|"(?>(?:[^"\\]++|\\.)*)")'
-# What a cell's source shows: an argument of print, or its last line. Neither may be called.
-_SHOWN = (
-    rb"""(?:print\(f?(?:\\"|')?\{?|[!%]echo \$|%env |"|\\n)"""
-    rb"""((?:[\w.]|(?:getenv|get)\(\\?["']|\[\\?["'])++)(?:\\?["'][\])])?"""
-    rb"""(?:\}?(?:\\"|')?\)|"\Z)"""
-)
 
 # A credential's name, and its kind.
 Named = tuple[bytes, str]
@@ -30,7 +25,7 @@ def credential_in(text: Text, statement: str, slot: Match[bytes]) -> Named | Non
     return _READERS[statement](text, slot)
 
 
-def _first_credential(names: Iterable[bytes]) -> Named | None:
+def first_credential(names: Iterable[bytes]) -> Named | None:
     for name in names:
         kind = kind_of(name)
         if kind and (kind != KEY or name.endswith(b"_KEY")):
@@ -44,7 +39,16 @@ def _in_expression(text: Text, slot: Match[bytes]) -> Named | None:
     while above and (lead.lstrip()[:1] in b".?|" or compiled(_BROKEN_OFF).search(above[-1])):
         lead = above.pop() + b" " + lead
     expression = compiled(rb"[,;{]|&&").split(lead)[-1]
-    return _first_credential(reversed(compiled(_NAME).findall(expression)))
+    return first_credential(reversed(compiled(_NAME).findall(expression)))
+
+
+def _in_argument(text: Text, slot: Match[bytes]) -> Named | None:
+    """The name is that of the call's first argument, or of the variable that takes its result."""
+    before, _, arguments = text.data[max(0, slot.start() - _REACH) : slot.start()].rpartition(b"(")
+    if b")" in arguments:
+        return None
+    call = before.rpartition(b"\n")[2] + b" " + arguments.partition(b",")[0]
+    return first_credential(compiled(_NAME).findall(call))
 
 
 def _in_command(text: Text, slot: Match[bytes]) -> Named | None:
@@ -54,53 +58,53 @@ def _in_command(text: Text, slot: Match[bytes]) -> Named | None:
     command = end_of_command.split(before)[-1] + b" " + end_of_command.split(after)[0]
     if compiled(rb"sudo (?:-\w++ )?-\w?S").search(command):
         return b"password", PASSWORD
-    names = compiled(_NAME).findall(command)
+    names = compiled(_NAME).findall(compiled(_NOT_NAMES).sub(b" ", command))
     variables = [name for name in names if name.isupper() and b"_" in name]
-    if any(_is_no_credential(variable) for variable in variables):
-        return None  # a secret store also holds ids and addresses
-    return _first_credential([*variables, *reversed(names)])
+    if any(map(_is_no_credential, variables)):  # a secret store also holds ids and addresses
+        return first_credential(variables)
+    return first_credential([*variables, *reversed(names)])
 
 
 def _is_no_credential(variable: bytes) -> bool:
-    return variable.endswith((b"_ID", b"_SID")) or meaning_of(variable) == "name-of-public-value"
+    return names_attribute(variable) or meaning_of(variable) == "name-of-public-value"
 
 
 def _in_record(text: Text, slot: Match[bytes]) -> Named | None:
     before = text.data[max(0, slot.start() - _REACH) : slot.start()]
     after = text.data[slot.end() : slot.end() + _REACH]
-    braces = compiled(rb"[{}]")
-    record = braces.split(before)[-1] + braces.split(after)[0]
+    inner = compiled(rb":\s*+\{[^{}]*+\}")
+    opening, closing = inner.sub(b"", before), inner.sub(b"", after)
+    record = opening.rpartition(b"{")[2] + closing.partition(b"}")[0]
     member = compiled(_NAME_MEMBER).search(record)
     if not member:
         return None
     is_cookie = b"domain" in record.lower() or b"cookies" in before
     if is_cookie and compiled(SESSION_COOKIE + rb"\Z").search(member[1]):
         return member[1], SECRET
-    return _first_credential([member[1]])
+    return first_credential([member[1]])
 
 
 def _in_prompt(text: Text, slot: Match[bytes]) -> Named | None:
     """The field's label or the prompt is on the slot's line, or on a line above that expects it."""
     *above, lead = text.data[max(0, slot.start() - _REACH) : slot.start()].split(b"\n")
     lead += text.data[slot.start() : slot.start("value")].partition(b"\n")[0]
-    if above and b"expect" in above[-1] and b"expect" not in lead and b"send" in slot[0]:
-        lead = above[-1] + lead
-    if b"assword:" in lead:  # a script leaves out the first letter, whose case varies
+    if compiled(rb"send\b|sendline|stdin").search(slot[0]) and b"expect" not in lead:
+        prompts = [line for line in above[-2:] if b"expect" in line or b"sudo -S" in line]
+        is_answered = b"send" in b"".join(above[-1:])
+        if prompts and not is_answered:
+            lead = prompts[-1] + lead
+    is_foreign = any(label.encode() in lead.lower() for label in FOREIGN_PASSWORDS)
+    # A script leaves out the prompt's first letter, whose case varies.
+    if is_foreign or compiled(rb"(?<![Pp])assword|assword:|sudo -S").search(lead):
         return b"password", PASSWORD
-    labels = compiled(rb"""["'#=]([A-Za-z][\w -]{1,64})""").findall(lead)
-    return _first_credential([*labels, *compiled(rb"\w++(?=\)?\.\w+\()").findall(lead)])
+    labels = compiled(rb"""["'#=]([A-Za-z][\w -]{1,64})""").findall(lead.partition(b" for ")[0])
+    return first_credential([*labels, *compiled(rb"\w++(?=\)?\.\w+\()").findall(lead)])
 
 
 _READERS = {
     "expression": _in_expression,
+    "argument": _in_argument,
     "command": _in_command,
     "record": _in_record,
     "prompt": _in_prompt,
 }
-
-
-def printed_credential(text: Text, start: int, end: int) -> tuple[bytes, str, range] | None:
-    """The name and kind of the credential that a notebook's cell shows, and where its source is."""
-    source = compiled(_SOURCE).search(text.data, start, end)
-    named = source and _first_credential(compiled(_SHOWN).findall(source[0]))
-    return (*named, range(*source.span())) if source and named else None

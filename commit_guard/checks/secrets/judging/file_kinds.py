@@ -14,7 +14,14 @@ MARKUP = "markup"
 DATA = "data"
 OTHER = "other"
 
-_LIVE_ENDS = (".envrc", ".dev.vars", "mcp.json", "mcp_config.json", "claude_desktop_config.json")
+_LIVE_ENDS = (
+    ".envrc",
+    ".dev.vars",
+    ".tfvars",
+    "mcp.json",
+    "mcp_config.json",
+    "desktop_config.json",
+)
 _LIVE_ENV_PARTS = {"", "env", "local", "live", "prod", "production", "stage", "staging", "secrets"}
 _LANGUAGE = (
     "af|am|ar|az|be|bg|bn|bs|ca|cs|cy|da|de|el|en|eo|es|et|eu|fa|fi|fr|ga|gl|he|hi|hr|hu|hy|it|ja"

@@ -68,11 +68,19 @@ LEET = bytes.maketrans(b"013457@$", b"oieastas")
 # In a worded value, these say that it is not the one in use.
 _NOT_IN_USE = STAND_INS | frozenset(
     b"""
-    ci dev development disabled enabled false generate generated local localhost no optional paste
-    put random required set tbd true unknown yes
+    ci dev development disabled enabled false fill filled fixme generate generated goes injected
+    local localhost managed no optional overridden override paste provided put random required set
+    tbd true unknown yes
     """.split()
 )
-_STOCK = COMMON | _NOT_IN_USE | frozenset(b"android database long me string value".split())
+# Products, whose names are their default passwords, and words that placeholders are padded with.
+_PADDING = frozenset(
+    b"""
+    airflow android cassandra clickhouse database django docker elastic grafana influxdb keycloak
+    laravel long mailhog mailpit me sail strapi string symfony vagrant value wordpress
+    """.split()
+)
+_STOCK = COMMON | _NOT_IN_USE | _PADDING
 _STOCK_STARTS = (b"your", b"change", b"test", b"fake", b"sample", b"default", b"replace")
 _LONGEST_STOCK_WORD = max(map(len, _STOCK))
 _WORDS_BELOW = -6.0
