@@ -42,6 +42,7 @@ def test_a_generated_credential_is_found_in_every_kind_of_file(path, template):
         "密码：«{a14}»",
         "Пароль: `«{chosen}»`",
         "Contraseña: «{a14}»",
+        '- textbox "密码" [ref=e1]: «{a14}»',
         "API 密钥: «{h32}»",
         "| 账号 | 密码 |⏎|---|---|⏎| bo | «{a14}» |",
     ],

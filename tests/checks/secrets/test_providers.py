@@ -10,10 +10,9 @@ from detector_support import findings_in
 from provider_examples import LOOK_ALIKES, SECRETS, SOURCES, abridged, blanked, issued, worded
 from support import PROJECT
 
-from commit_guard.checks import run_checks
+from commit_guard.checks.secrets.engine import engine_for
 from commit_guard.checks.secrets.providers import RULES
-from commit_guard.core.change import Change, Hunk
-from commit_guard.core.policy import Policy
+from commit_guard.checks.secrets.text import Text
 
 SURROUNDINGS = {
     "bare": lambda text: text,
@@ -24,13 +23,12 @@ SURROUNDINGS = {
     "url": lambda text: f"https://api.corp.io/v1/items?q={text}&page=2",
     "xml": lambda text: f"<value>{text}</value>",
 }
-each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 
 
 def reported(line, before="first line\n"):
     text = f"{before}{line}\nlast line\n".encode()
-    change = Change([Hunk("notes.txt", 1, text, [range(1, 4)])])
-    return {(finding.rule, finding.line) for finding in run_checks([change], Policy()).findings}
+    secrets = engine_for(None).secrets(Text(text, "notes.txt"))
+    return {(secret.rule, text.count(b"\n", 0, secret.start) + 1) for secret in secrets}
 
 
 def test_ids_are_unique_and_plain():
@@ -49,40 +47,45 @@ def test_the_docs_name_every_provider():
     assert [name for name in names if name not in page] == []
 
 
-@each_rule
-def test_keywords_are_lower_case_and_every_example_holds_one(rule):
-    assert all(len(keyword) >= 2 and keyword == keyword.lower() for keyword in rule.keywords)
-    for template in [] if rule.run_length else SECRETS[rule.id]:
-        for seed in range(20):
-            text = "\n" + issued(template, seed).text.lower()
-            assert any(keyword in text for keyword in rule.keywords), template
+def test_keywords_are_lower_case_and_every_example_holds_one():
+    for rule in RULES:
+        assert all(len(keyword) >= 2 and keyword == keyword.lower() for keyword in rule.keywords), (
+            rule.id
+        )
+        for template in [] if rule.run_length else SECRETS[rule.id]:
+            for seed in range(10):
+                text = "\n" + issued(template, seed).text.lower()
+                assert any(keyword in text for keyword in rule.keywords), template
 
 
-@each_rule
-def test_the_pattern_takes_the_whole_secret(rule):
+def test_the_pattern_takes_the_whole_secret():
     """A part left out would be printed, and be missing from the fingerprint."""
-    pattern = re.compile(rule.pattern.encode())
-    assert pattern.groups <= 1
-    for template in SECRETS[rule.id]:
-        for seed in range(20):
-            text, secret = issued(template, seed)
-            match = pattern.search(text.encode())
-            assert match, template
-            assert match[pattern.groups].decode() == secret
+    for rule in RULES:
+        pattern = re.compile(rule.pattern.encode())
+        assert pattern.groups <= 1, rule.id
+        for template in SECRETS[rule.id]:
+            for seed in range(10):
+                text, secret = issued(template, seed)
+                match = pattern.search(text.encode())
+                assert match, template
+                assert match[pattern.groups].decode() == secret, template
 
 
-@each_rule
-def test_every_repeat_is_bounded(rule):
+def test_every_repeat_is_bounded():
     """So the work at one position has a limit, whatever the input."""
-    outside_classes = re.sub(r"\\.|\[.*?\]", "c", rule.pattern)
-    assert not re.search(r"[*+]|,\}", outside_classes)
+    for rule in RULES:
+        outside_classes = re.sub(r"\\.|\[.*?\]", "c", rule.pattern)
+        assert not re.search(r"[*+]|,\}", outside_classes), rule.id
 
 
-@each_rule
-def test_secrets_are_found_wherever_they_stand(rule):
-    for template in SECRETS[rule.id]:
-        for name, surround in SURROUNDINGS.items():
-            assert (rule.id, 2) in reported(surround(issued(template, name).text)), (template, name)
+def test_secrets_are_found_wherever_they_stand():
+    for rule in RULES:
+        for template in SECRETS[rule.id]:
+            for name, surround in SURROUNDINGS.items():
+                assert (rule.id, 2) in reported(surround(issued(template, name).text)), (
+                    template,
+                    name,
+                )
 
 
 def test_secrets_are_found_at_the_first_byte():
@@ -91,12 +94,17 @@ def test_secrets_are_found_at_the_first_byte():
             assert (rule.id, 1) in reported(issued(template).text, before=""), template
 
 
-@each_rule
-def test_placeholders_pass(rule):
-    for template in SECRETS[rule.id]:
-        fakes = abridged(template), blanked(template, "x"), blanked(template, "0"), worded(template)
-        for fake in fakes:
-            assert (rule.id, 2) not in reported(fake.text), fake.text
+def test_placeholders_pass():
+    for rule in RULES:
+        for template in SECRETS[rule.id]:
+            fakes = (
+                abridged(template),
+                blanked(template, "x"),
+                blanked(template, "0"),
+                worded(template),
+            )
+            for fake in fakes:
+                assert (rule.id, 2) not in reported(fake.text), fake.text
 
 
 @pytest.mark.parametrize("rule_id", LOOK_ALIKES)

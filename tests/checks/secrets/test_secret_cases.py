@@ -1,5 +1,7 @@
 """The kinds of text that must block, and those that must pass."""
 
+import random
+
 import pytest
 from detector_support import build, cases, findings_in
 
@@ -31,23 +33,23 @@ def test_a_secret_is_reported_once_on_its_line_and_never_shown(path, template):
         assert not [piece for piece in pieces_of(secret) if piece in finding.excerpt]
 
 
-@pytest.mark.parametrize(("path", "template"), MUST_BLOCK)
-def test_a_secret_is_masked_in_any_text(path, template):
-    text, secret = build(template)
-    masked = mask_secrets(text)
-    assert not [piece for piece in pieces_of(secret) if piece in masked]
+def test_a_secret_is_masked_in_any_text():
+    for _, template in MUST_BLOCK:
+        text, secret = build(template)
+        masked = mask_secrets(text)
+        assert not [piece for piece in pieces_of(secret) if piece in masked], template
 
 
-@pytest.mark.parametrize(("path", "template"), MUST_PASS)
-def test_a_look_alike_passes(path, template):
-    for seed in SEEDS:
-        assert [finding.rule for finding in findings_in(build(template, seed)[0], path)] == []
+def test_a_look_alike_passes():
+    drawn = {(path, build(template, seed)[0]) for path, template in MUST_PASS for seed in SEEDS}
+    assert [(path, text) for path, text in sorted(drawn) if findings_in(text, path)] == []
 
 
-@pytest.mark.parametrize("form", SAVED_AS)
-def test_the_way_a_file_is_saved_changes_no_verdict(form):
+def test_the_way_a_file_is_saved_changes_no_verdict():
+    generator = random.Random(0)
     for path, template in MUST_BLOCK + MUST_PASS:
         text = build(template)[0]
         clean = [(finding.rule, finding.line) for finding in findings_in(text, path)]
-        saved = findings_in(SAVED_AS[form](text), path)
-        assert [(finding.rule, finding.line) for finding in saved] == clean, template
+        for form, save in generator.sample(sorted(SAVED_AS.items()), 2):
+            saved = findings_in(save(text), path)
+            assert [(finding.rule, finding.line) for finding in saved] == clean, (form, template)

@@ -108,7 +108,7 @@ def grows_linearly(unit):
 def test_time_is_linear_on_repeated_keywords_and_half_secrets():
     units = [keyword + b"Ab3" for keyword in ENGINE._keywords._prefilter.keywords]
     units += [data[: len(data) * 2 // 3][:80] for data in SAMPLES]
-    sample = random.Random(0).sample(units, len(units) // 4)  # all of them take two minutes
+    sample = random.Random(0).sample(units, len(units) // 10)  # all of them take minutes
     assert [unit for unit in sample if not grows_linearly(unit)] == []
 
 

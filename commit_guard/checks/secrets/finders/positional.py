@@ -182,6 +182,11 @@ POSITIONS = (
         b"by ",
         rb"""(?i)identified (?:with \w+ )?by (?=\\?["']|(?-i:(?<=BY )(?!\S*\})))""" + _WORD,
     ),
+    Label(  # a bracket so early makes the name's own finder take the value for a call
+        (";password=", "; password=", ";pwd="),
+        b"",
+        rb"""; ?\w++=(?=\w{0,2}[(\[{}\])])([^\s;"']{8,128}+)[;"']""",
+    ),
     Position(("@tcp(",), b"", rb"""(?<=\w):([^\s"':]{4,128})@tcp\("""),
     Position(("jdbc:oracle:",), b"@", rb"jdbc:oracle:\w{3,4}:\w{1,64}+/([^\s@]{4,128}+)@"),
     # Code, and Terraform's state

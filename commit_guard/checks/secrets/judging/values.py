@@ -20,7 +20,7 @@ _REGULAR_EXPRESSION = (
     rb"\(\?:[\[\\]|\[\^?(?:\\[wWdDsSp]|a-z|A-Z|0-9)|\\[wds][*+]\)?$|\\x\w\w-\\x\w\w"
 )
 _LOCATION = (
-    rb"://|^(?:arn|urn|github|npm|workspace):|^rds!|^(?:~|\.\.?|[A-Za-z]:)[/\\]"
+    rb"://|^(?:arn|urn|github|npm|workspace|tel|mailto):|^rds!|^(?:~|\.\.?|[A-Za-z]:)[/\\]"
     rb"|^(?:/[a-z._][a-z\d._-]*+){2,}/?$"
     rb"|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,7}$"
     rb"|\.(?:pem|key|crt|pub|p12|jks|json|ya?ml|txt|xml|html?|js|py|png|jpg|svg|gz|zip|com|org)$"
