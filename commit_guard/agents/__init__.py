@@ -6,8 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from commit_guard.agents.agent import Agent
 
-# Each module of this package that has an `AGENT`, and words that give the agent away: every path
-# to its settings holds one, and so does each of its markers, unless it holds the agent's name.
+# Each agent's module, and the words by which the agent is recognised. Every path to its settings
+# holds one of them, and every marker holds one of them or the agent's name.
 # An idle call has no time to import the modules, so it goes by these words.
 INDEX = {
     "claude": (".claude",),
@@ -32,7 +32,9 @@ SETTINGS_SIGNS = tuple(word for words in INDEX.values() for word in words)
 
 
 def load_agent(name: str) -> Agent:
-    agent: Agent = __import__(f"{__name__}.{name}", fromlist=["AGENT"]).AGENT
+    """The agent of this name. Its module and its class have that name too."""
+    module = __import__(f"{__name__}.{name}", fromlist=["*"])
+    agent: Agent = getattr(module, name.capitalize())()
     return agent
 
 

@@ -3,7 +3,7 @@
 import os
 
 from commit_guard.agents.event import FOLDER_KEYS, Event, required_arguments, text_at, texts_at
-from commit_guard.core.verdict import BASH, MCP, OTHER, POWERSHELL, WRITE, ToolCall
+from commit_guard.core.verdict import BASH, FETCH, MCP, OTHER, POWERSHELL, READ, WRITE, ToolCall
 
 USER, PROJECT, LOCAL = "user", "project", "local"
 SCOPES = (USER, PROJECT, LOCAL)  # from the weakest to the strongest
@@ -13,7 +13,7 @@ BEFORE_TOOL = ("pretooluse", "beforetool")
 NATIVE_SHELL = POWERSHELL if os.name == "nt" else BASH
 ANY_SHELL = ("bash", "zsh", "sh", "fish")
 # How the names of MCP servers' tools end that write a local file.
-MCP_FILE_TOOLS = ("write_file", "edit_file", "edit_block", "create_text_file")
+MCP_FILE_TOOLS = ("write_file", "edit_file", "edit_block", "create_text_file", "move_file")
 
 # Blind spots that several agents share.
 NEVER_RUN = "was never run against this hook, which follows its documentation"
@@ -23,14 +23,16 @@ NO_MARKER = "does not mark its commands, so the gate takes them for a person's"
 
 
 class Agent:
-    name: str
     title: str
     programs: tuple[str, ...] = ()  # the client's commands
     markers: tuple[str, ...] = ()  # variables that it sets for its commands
     secret_files: tuple[str, ...] = ()  # how the paths of its own credentials end
 
     # Its events, and our replies.
-    tools: dict[str, str]  # each tool's name, and its kind of ToolCall; its shell comes first
+    shell_tools: tuple[str, ...]  # the main one comes first
+    read_tools: tuple[str, ...] = ()
+    write_tools: tuple[str, ...] = ()
+    fetch_tools: tuple[str, ...] = ()
     mcp_tools = "mcp__.*"  # a pattern for the names of MCP servers' tools
     event = "PreToolUse"
     after_event = ""  # set where the model hears a hook's warning only after a tool has run
@@ -47,14 +49,13 @@ class Agent:
     folder = ""  # its own, below the user's home, if that is not .NAME
     home_variable = ""  # moves that folder
     files: dict[str, str]  # the user's is below that folder, the others below the project's
-    shares_file = True  # with other settings, so the file stays when our hooks go
     allows_comments = False
     allows_byte_order_mark = False
     nests_handlers = True  # in groups that hold the matcher
     file_version: int | None = None
     command_key = "command"
     handler_fields: Event = {}
-    template = ""  # our text, where the file is a script: see install/agents/templated.py
+    template = ""  # our code, where the file is a plugin: see install/agents/templated.py
     next_step = "Restart {title} to load the hook."
     uses_git_bash = False  # its hooks on Windows go to a POSIX shell, and not to PowerShell
     takes_extras = False  # the extra hooks
@@ -83,13 +84,14 @@ class Agent:
     blind_spots: tuple[str, ...] = ()
     project_blind_spots: tuple[str, ...] = ()
 
-    @property
-    def tells_after(self) -> bool:
-        return bool(self.after_event)
-
-    @property
-    def has_json_hooks(self) -> bool:
-        return self.files[USER].endswith(".json")
+    def __init__(self) -> None:
+        self.name = type(self).__name__.lower()
+        self.tells_after = bool(self.after_event)
+        # Each tool's name, and its kind of ToolCall.
+        self.tools = dict.fromkeys(self.shell_tools, BASH)
+        self.tools |= dict.fromkeys(self.read_tools, READ)
+        self.tools |= dict.fromkeys(self.write_tools, WRITE)
+        self.tools |= dict.fromkeys(self.fetch_tools, FETCH)
 
     def read_calls(self, event: Event) -> list[ToolCall]:
         """The event's call. If it names no folder, one call for each root of the workspace."""
@@ -116,8 +118,8 @@ class Agent:
         kind, cwd = self.tools.get(tool, MCP), text_at(event, "cwd", "") or "."
         if cwd[0] == "/" and cwd[2:3] == ":":  # as editors give a root on Windows: /c:/Users
             cwd = cwd[1:]
-        if kind in (BASH, POWERSHELL):
-            shell = self.shell(event) if kind == BASH else POWERSHELL
+        if kind == BASH:
+            shell = POWERSHELL if tool.lower() == POWERSHELL else self.shell(event)
             return self._shell_call(shell, cwd, required_arguments(arguments))
         named = arguments if isinstance(arguments, dict) else {}
         # A forge's tools have such names too, but they make a commit, with a message.
@@ -170,7 +172,7 @@ class Agent:
 
     def shell_event(self, command: str, cwd: str) -> Event:
         """What the agent sends before it runs this command."""
-        call = {"tool_name": next(iter(self.tools)), "tool_input": {"command": command}}
+        call = {"tool_name": self.shell_tools[0], "tool_input": {"command": command}}
         return {"hook_event_name": self.event, "cwd": cwd, **call}
 
     def home(self) -> str:
@@ -215,21 +217,18 @@ class Agent:
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
         """For each event that we handle, the tools that we want to see."""
-        wanted = list(self.tools) if guards else self.tools_of(BASH, POWERSHELL, WRITE)
+        wanted = self.tools_watched(guards)
         matchers: dict[str, str | None] = {self.event: "|".join([*wanted, self.mcp_tools])}
         if self.after_event:
-            matchers[self.after_event] = "|".join(self.tools_of(WRITE))
+            matchers[self.after_event] = "|".join(self.write_tools)
         return matchers
 
-    def tools_of(self, *kinds: str) -> list[str]:
-        return [name for name, kind in self.tools.items() if kind in kinds]
+    def tools_watched(self, guards: bool) -> list[str]:
+        return list(self.tools) if guards else [*self.shell_tools, *self.write_tools]
 
     def handler(self, line: str) -> Event:
-        return {
-            "type": "command",
-            "command": line,
-            "timeout": TIMEOUT_SECONDS,
-        } | self.handler_fields
+        fields = {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}
+        return fields | self.handler_fields
 
 
 def shell_name(path: str) -> str:

@@ -1,34 +1,20 @@
 """Auggie, Augment's CLI."""
 
-from commit_guard.agents.agent import (
-    ANY_SHELL,
-    LOCAL,
-    PROJECT,
-    TIMEOUT_SECONDS,
-    USER,
-    Agent,
-)
+from commit_guard.agents.agent import ANY_SHELL, LOCAL, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event, required_arguments, text_at
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE, ToolCall
+from commit_guard.core.verdict import ToolCall
 
 
 class Auggie(Agent):
-    name = "auggie"
     title = "Auggie"
     programs = ("auggie",)
     markers = ("AUGMENT_AGENT",)
     secret_files = (".augment/session.json",)
 
-    tools = {
-        "launch-process": BASH,
-        "write-process": BASH,
-        "view": READ,
-        "save-file": WRITE,
-        "str-replace-editor": WRITE,
-        "apply_patch": WRITE,
-        "remove-files": WRITE,
-        "web-fetch": FETCH,
-    }
+    shell_tools = ("launch-process", "write-process")
+    read_tools = ("view",)
+    write_tools = ("save-file", "str-replace-editor", "apply_patch", "remove-files")
+    fetch_tools = ("web-fetch",)
     after_event = "PostToolUse"
     user_shells = ANY_SHELL
 
@@ -55,6 +41,8 @@ class Auggie(Agent):
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
         if tool == "write-process":  # it types into a terminal, which may hold a shell
             arguments = {"command": text_at(required_arguments(arguments), "input_text", "")}
+        elif tool == "str-replace-editor" and isinstance(arguments, dict):
+            arguments = {**arguments, "numbered_edits": _numbered_edits(arguments)}
         return super().read_tool(event, tool, arguments)
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
@@ -62,4 +50,11 @@ class Auggie(Agent):
         return {**super().matchers(guards), self.event: ".*"}
 
 
-AGENT = Auggie()
+def _numbered_edits(arguments: Event) -> list[Event]:
+    """The edits that some models send as `old_str_1`, `new_str_1`, `old_str_2` and so on."""
+    edits: dict[str, Event] = {}
+    for key, value in arguments.items():
+        name, _, number = key.rpartition("_")
+        if number.isdecimal():
+            edits.setdefault(number, {})[name] = value
+    return list(edits.values())

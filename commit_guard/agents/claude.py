@@ -6,7 +6,7 @@ import sys
 from commit_guard.agents import load_agent
 from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event
-from commit_guard.core.verdict import BASH, FETCH, OTHER, POWERSHELL, READ, WRITE, ToolCall
+from commit_guard.core.verdict import BASH, OTHER, ToolCall
 
 SKILL_EVENT = "PreSkillShellCommand"
 ZSH_FOLDERS = ("/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
@@ -18,24 +18,15 @@ MACOS_PROFILES, MACOS_PROFILE = "/Library/Managed Preferences", "com.anthropic.c
 
 
 class Claude(Agent):
-    name = "claude"
     title = "Claude Code"
     programs = ("claude",)
     markers = ("CLAUDECODE",)
     secret_files = (".claude/.credentials.json",)
 
-    tools = {
-        "Bash": BASH,
-        "PowerShell": POWERSHELL,
-        "Monitor": BASH,
-        "Read": READ,
-        "Grep": READ,
-        "Edit": WRITE,
-        "MultiEdit": WRITE,
-        "Write": WRITE,
-        "NotebookEdit": WRITE,
-        "WebFetch": FETCH,
-    }
+    shell_tools = ("Bash", "PowerShell", "Monitor")
+    read_tools = ("Read", "Grep")
+    write_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+    fetch_tools = ("WebFetch",)
     after_event = "PostToolUse"
 
     home_variable = "CLAUDE_CONFIG_DIR"

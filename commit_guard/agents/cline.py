@@ -2,22 +2,18 @@
 
 from commit_guard.agents.agent import NATIVE_SHELL, NO_MARKER, PROJECT, USER, Agent
 from commit_guard.agents.event import Event, text_at, texts_at
-from commit_guard.core.verdict import BASH, FETCH, OTHER, POWERSHELL, READ, WRITE, ToolCall
+from commit_guard.core.verdict import OTHER, POWERSHELL, ToolCall
 
 
 class Cline(Agent):
-    name = "cline"
     title = "Cline CLI"
     programs = ("cline",)
     secret_files = (".cline/data/settings/providers.json", ".cline/data/secrets.json")
 
-    tools = {
-        "run_commands": BASH,
-        "read_files": READ,
-        "editor": WRITE,
-        "apply_patch": WRITE,
-        "fetch_web_content": FETCH,
-    }
+    shell_tools = ("run_commands",)
+    read_tools = ("read_files",)
+    write_tools = ("editor", "apply_patch")
+    fetch_tools = ("fetch_web_content",)
     shows_errors = False
     warning_key = "context"
 
@@ -27,7 +23,6 @@ class Cline(Agent):
         USER: "hooks/PreToolUse.bash",
         PROJECT: ".cline/hooks/PreToolUse.bash",
     }
-    template = "{line}\n"
     uses_git_bash = True
 
     blind_spots = (NO_MARKER,)
@@ -37,7 +32,7 @@ class Cline(Agent):
         if text_at(event, "hookName") != "tool_call" or not isinstance(call, dict):
             return ToolCall(OTHER, ".")
         tool, arguments = text_at(call, "name"), call.get("input")
-        if self.tools.get(tool) == BASH:
+        if tool in self.shell_tools:
             arguments = {"command": _as_one_command(arguments)}
         elif not isinstance(arguments, dict):  # its tools also take their one argument bare
             arguments = {"input" if tool == "apply_patch" else "files": arguments}
@@ -74,6 +69,3 @@ def _as_one_command(commands: object) -> str:
             return "\n".join(texts)
         return "\n".join(f"( {text}\n)" for text in texts)  # each has a shell of its own
     return commands if isinstance(commands, str) else ""
-
-
-AGENT = Cline()

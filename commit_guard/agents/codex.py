@@ -1,22 +1,21 @@
 """Codex. It speaks Claude Code's dialect, but runs the command on `ask`."""
 
 from commit_guard.agents.agent import PROJECT, USER, Agent
-from commit_guard.core.verdict import BASH, READ, WRITE
 
 
 class Codex(Agent):
-    name = "codex"
     title = "Codex"
     programs = ("codex",)
     markers = ("CODEX_THREAD_ID",)
     secret_files = (".codex/auth.json",)
 
-    tools = {"Bash": BASH, "apply_patch": WRITE, "view_image": READ}
+    shell_tools = ("Bash",)
+    read_tools = ("view_image",)
+    write_tools = ("apply_patch",)
     user_shells = ("bash", "zsh", "sh")
 
     home_variable = "CODEX_HOME"
     files = {USER: "hooks.json", PROJECT: ".codex/hooks.json"}
-    shares_file = False
     handler_fields = {"statusMessage": "commit-guard is checking"}
     next_step = "Open /hooks in {title} and trust the hook. Until then it is silently skipped."
     trusts_by_hash = True
@@ -24,6 +23,3 @@ class Codex(Agent):
     switches = {"features.hooks": False, "features.codex_hooks": False}
     switch_files = ((USER, "config.toml"), (PROJECT, ".codex/config.toml"))
     blind_spots = ("is not checked when it types text into a running shell",)
-
-
-AGENT = Codex()

@@ -5,27 +5,18 @@ import os
 from commit_guard.agents import load_agent
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event, parse_if_text, text_at
-from commit_guard.core.verdict import BASH, FETCH, POWERSHELL, READ, WRITE, ToolCall
+from commit_guard.core.verdict import BASH, ToolCall
 
 
 class Copilot(Agent):
-    name = "copilot"
     title = "Copilot CLI"
     programs = ("copilot",)
     markers = ("COPILOT_CLI", "COPILOT_AGENT")
 
-    tools = {
-        "bash": BASH,
-        "powershell": POWERSHELL,
-        "view": READ,
-        "grep": READ,
-        "rg": READ,
-        "create": WRITE,
-        "edit": WRITE,
-        "str_replace_editor": WRITE,
-        "apply_patch": WRITE,
-        "web_fetch": FETCH,
-    }
+    shell_tools = ("bash", "powershell")
+    read_tools = ("view", "grep", "rg")
+    write_tools = ("create", "edit", "str_replace_editor", "apply_patch")
+    fetch_tools = ("web_fetch",)
     mcp_tools = ".+-.+"
     event = "preToolUse"
     asks = True
@@ -37,7 +28,6 @@ class Copilot(Agent):
         USER: "hooks/commit-guard.json",
         PROJECT: ".github/hooks/commit-guard.json",
     }
-    shares_file = False
     nests_handlers = False
     file_version = 1
     command_key = "powershell" if os.name == "nt" else "bash"
@@ -76,6 +66,3 @@ class Copilot(Agent):
 
     def handler(self, line: str) -> Event:
         return {"type": "command", "bash": line, "powershell": line, "timeoutSec": TIMEOUT_SECONDS}
-
-
-AGENT = Copilot()

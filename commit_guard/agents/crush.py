@@ -2,26 +2,19 @@
 
 from commit_guard.agents.agent import NEVER_RUN, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
+from commit_guard.core.verdict import BASH
 
 
 class Crush(Agent):
-    name = "crush"
     title = "Crush"
     programs = ("crush",)
     markers = ("CRUSH",)
     secret_files = ("share/crush/crush.json",)
 
-    tools = {
-        "bash": BASH,
-        "view": READ,
-        "grep": READ,
-        "edit": WRITE,
-        "multiedit": WRITE,
-        "write": WRITE,
-        "fetch": FETCH,
-        "download": FETCH,
-    }
+    shell_tools = ("bash",)
+    read_tools = ("view", "grep")
+    write_tools = ("edit", "multiedit", "write")
+    fetch_tools = ("fetch", "download")
     mcp_tools = "mcp_.*"
     default_shell = BASH
     refusal_word = "deny"
@@ -44,6 +37,3 @@ class Crush(Agent):
 
     def handler(self, line: str) -> Event:
         return {"name": "commit-guard", "command": line, "timeout": TIMEOUT_SECONDS}
-
-
-AGENT = Crush()

@@ -2,7 +2,7 @@
 
 from commit_guard.agents.agent import LATE_TRAILER, NEVER_RUN, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event, parse_if_text, text_at
-from commit_guard.core.verdict import BASH, READ, WRITE, ToolCall
+from commit_guard.core.verdict import ToolCall
 
 SHELL_EVENT, MCP_EVENT, READ_EVENT = "beforeShellExecution", "beforeMCPExecution", "beforeReadFile"
 # These events are the arguments of the tool that they stand for.
@@ -10,25 +10,19 @@ TOOL_OF_EVENT = {SHELL_EVENT: "Shell", READ_EVENT: "Read"}
 
 
 class Cursor(Agent):
-    name = "cursor"
     title = "Cursor"
     programs = ("cursor", "cursor-agent")
     markers = ("CURSOR_AGENT",)
 
-    tools = {
-        "Shell": BASH,
-        "Read": READ,
-        "Grep": READ,
-        "Write": WRITE,
-        "Delete": WRITE,
-    }
+    shell_tools = ("Shell",)
+    read_tools = ("Read", "Grep")
+    write_tools = ("Write", "Delete")
     event = SHELL_EVENT
     after_event = "postToolUse"
     pass_reply = "{}"  # no output counts as a failure
     user_shells = ("bash", "zsh")
 
     files = {USER: "hooks.json", PROJECT: ".cursor/hooks.json"}
-    shares_file = False
     allows_comments = True
     nests_handlers = False
     file_version = 1
@@ -76,6 +70,3 @@ class Cursor(Agent):
     def handler(self, line: str) -> Event:
         """Our handler, without `failClosed`: with that, some versions block on a silent pass."""
         return {"command": line, "timeout": TIMEOUT_SECONDS}
-
-
-AGENT = Cursor()

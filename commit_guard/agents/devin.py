@@ -5,23 +5,16 @@ import os
 from commit_guard.agents import load_agent
 from commit_guard.agents.agent import NEEDS_TRUST, NEVER_RUN, NO_MARKER, PROJECT, USER, Agent
 from commit_guard.agents.event import Event
-from commit_guard.core.verdict import BASH, READ, WRITE, ToolCall
+from commit_guard.core.verdict import ToolCall
 
 
 class Devin(Agent):
-    name = "devin"
     title = "Devin"
     programs = ("devin",)
 
-    tools = {
-        "exec": BASH,
-        "read": READ,
-        "grep": READ,
-        "write": WRITE,
-        "edit": WRITE,
-        "notebook_edit": WRITE,
-        "apply_patch": WRITE,
-    }
+    shell_tools = ("exec",)
+    read_tools = ("read", "grep")
+    write_tools = ("write", "edit", "notebook_edit", "apply_patch")
     after_event = "PostToolUse"
     user_shells = ("bash", "zsh")
     refusal_word = "block"
@@ -47,6 +40,3 @@ class Devin(Agent):
 
     def events_key(self, path: str) -> tuple[str, ...]:
         return () if path.endswith("hooks.v1.json") else ("hooks",)
-
-
-AGENT = Devin()

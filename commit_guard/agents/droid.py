@@ -3,32 +3,24 @@
 import os
 
 from commit_guard.agents.agent import NO_MARKER, PROJECT, USER, Agent
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
 HOOK_FILES = ("hooks.json", os.path.join("hooks", "hooks.json"), "settings.json")
 
 
 class Droid(Agent):
-    name = "droid"
     title = "Droid"
     programs = ("droid",)
     secret_files = (".factory/auth.encrypted", ".factory/auth.v2.file", ".factory/auth.v2.key")
 
-    tools = {
-        "Execute": BASH,
-        "Read": READ,
-        "Grep": READ,
-        "Edit": WRITE,
-        "Create": WRITE,
-        "ApplyPatch": WRITE,
-        "FetchUrl": FETCH,
-    }
+    shell_tools = ("Execute",)
+    read_tools = ("Read", "Grep")
+    write_tools = ("Edit", "Create", "ApplyPatch")
+    fetch_tools = ("FetchUrl",)
     mcp_tools = ".+___.+"
     after_event = "PostToolUse"
 
     folder = ".factory"
     files = {USER: "hooks.json", PROJECT: ".factory/hooks.json"}
-    shares_file = False
     allows_comments = True
 
     trailer = (
@@ -72,6 +64,3 @@ def _files_naming(event: str, folder: str) -> list[str]:
 
     names = [name for name in HOOK_FILES if event.encode() in (Folder(folder).read(name) or b"")]
     return [os.path.join(folder, name) for name in names]
-
-
-AGENT = Droid()

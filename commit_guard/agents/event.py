@@ -14,7 +14,7 @@ else:
 FOLDER_KEYS = ("cwd", "dir_path", "directory", "workdir", "working_dir", "working_directory")
 PATH_KEYS = (
     *("file_path", "file_paths", "filePath", "notebook_path", "absolute_path"),
-    *("path", "paths", "files"),
+    *("path", "paths", "files", "relative_path"),
 )
 
 

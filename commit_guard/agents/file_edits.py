@@ -79,6 +79,8 @@ def _applied(edit: Edit, text: str | None) -> str | None:
 
 
 def _edits(arguments: Event) -> list[Edit]:
+    if len(ends := texts_at(arguments, ("source", "destination"))) == 2:
+        return [Edit(ends[0], APPEND), Edit(ends[1], MOVE, old=ends[0])]
     edits = [edit for patch in texts_at(arguments, PATCH_KEYS) for edit in _patch_edits(patch)]
     paths = texts_at(arguments, PATH_KEYS)
     for part in parts_of(arguments):

@@ -4,26 +4,19 @@ import os
 
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, TIMEOUT_SECONDS, USER, Agent
 from commit_guard.agents.event import Event
-from commit_guard.core.verdict import ASK, BASH, FETCH, READ, WRITE
+from commit_guard.core.verdict import ASK
 
 
 class Gemini(Agent):
-    name = "gemini"
     title = "Gemini CLI"
     programs = ("gemini",)
     markers = ("GEMINI_CLI",)
     secret_files = (".gemini/oauth_creds.json",)
 
-    tools = {
-        "run_shell_command": BASH,
-        "read_file": READ,
-        "read_many_files": READ,
-        "grep_search": READ,
-        "search_file_content": READ,
-        "write_file": WRITE,
-        "replace": WRITE,
-        "web_fetch": FETCH,
-    }
+    shell_tools = ("run_shell_command",)
+    read_tools = ("read_file", "read_many_files", "grep_search", "search_file_content")
+    write_tools = ("write_file", "replace")
+    fetch_tools = ("web_fetch",)
     mcp_tools = "mcp_.*"
     event = "BeforeTool"
     after_event = "AfterTool"
@@ -58,6 +51,3 @@ class Gemini(Agent):
 
     def home(self) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
-
-
-AGENT = Gemini()

@@ -5,24 +5,23 @@ import os
 from commit_guard.agents.agent import LOCAL, NEVER_RUN, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event
 from commit_guard.core.paths import config_home
-from commit_guard.core.verdict import BASH, WRITE, ToolCall
+from commit_guard.core.verdict import BASH, ToolCall
 
 HOOKS = "plugins/commit-guard/hooks/hooks.json"
 
 
 class Goose(Agent):
-    name = "goose"
     title = "Goose"
     markers = ("AGENT_SESSION_ID", "GOOSE_TERMINAL")
     secret_files = ("goose/secrets.yaml",)
 
-    tools = {"shell": BASH, "write": WRITE, "edit": WRITE}
+    shell_tools = ("shell",)
+    write_tools = ("write", "edit")
     mcp_tools = ".+__.+"
     refusal_word = "block"
 
     folder = ".agents"
     files = {USER: HOOKS, PROJECT: f".agents/{HOOKS}"}
-    shares_file = False
     uses_git_bash = True
 
     switches = {"disabledPlugins": "commit-guard", "plugins.*commit-guard.enabled": False}
@@ -55,6 +54,3 @@ def _config_folder() -> str:
     if os.name == "nt" and (roaming := os.environ.get("APPDATA")):
         return os.path.join(roaming, "Block", "goose", "config")
     return os.path.join(config_home(), "goose")
-
-
-AGENT = Goose()

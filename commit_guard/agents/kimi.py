@@ -1,23 +1,18 @@
 """Kimi Code. Its hooks are tables in its TOML settings."""
 
 from commit_guard.agents.agent import NO_MARKER, USER, Agent
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
+from commit_guard.core.verdict import BASH
 
 
 class Kimi(Agent):
-    name = "kimi"
     title = "Kimi Code"
     programs = ("kimi",)
     secret_files = (".kimi-code/credentials/kimi-code.json",)
 
-    tools = {
-        "Bash": BASH,
-        "Read": READ,
-        "Grep": READ,
-        "Edit": WRITE,
-        "Write": WRITE,
-        "FetchURL": FETCH,
-    }
+    shell_tools = ("Bash",)
+    read_tools = ("Read", "Grep")
+    write_tools = ("Edit", "Write")
+    fetch_tools = ("FetchURL",)
     default_shell = BASH
 
     folder = ".kimi-code"
@@ -25,6 +20,3 @@ class Kimi(Agent):
     files = {USER: "config.toml"}
 
     blind_spots = (NO_MARKER,)
-
-
-AGENT = Kimi()

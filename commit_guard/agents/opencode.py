@@ -5,7 +5,6 @@ import sys
 
 from commit_guard.agents.agent import NATIVE_SHELL, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event, text_at
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
 
 PLUGIN = """
 export const CommitGuard = async ({ directory }) => {
@@ -31,24 +30,16 @@ export const CommitGuard = async ({ directory }) => {
 """
 
 
-class OpenCode(Agent):
-    name = "opencode"
+class Opencode(Agent):
     title = "OpenCode"
     programs = ("opencode",)
     markers = ("OPENCODE",)
     secret_files = ("opencode/auth.json",)
 
-    tools = {
-        "bash": BASH,
-        "read": READ,
-        "grep": READ,
-        "edit": WRITE,
-        "multiedit": WRITE,
-        "write": WRITE,
-        "apply_patch": WRITE,
-        "patch": WRITE,
-        "webfetch": FETCH,
-    }
+    shell_tools = ("bash",)
+    read_tools = ("read", "grep")
+    write_tools = ("edit", "multiedit", "write", "apply_patch", "patch")
+    fetch_tools = ("webfetch",)
     mcp_tools = ".+_.+"
     refusal_word = "deny"
     warning_key = "warning"
@@ -66,6 +57,3 @@ class OpenCode(Agent):
         if name not in ("", "fish", "nu"):
             return name
         return "zsh" if sys.platform == "darwin" else NATIVE_SHELL
-
-
-AGENT = OpenCode()

@@ -1,7 +1,7 @@
 """pi. It has extensions in place of hooks."""
 
 from commit_guard.agents.agent import NEEDS_TRUST, PROJECT, USER, Agent
-from commit_guard.core.verdict import BASH, POWERSHELL, READ, WRITE
+from commit_guard.core.verdict import BASH
 
 EXTENSION = """
 export default function (pi) {
@@ -20,19 +20,13 @@ export default function (pi) {
 
 
 class Pi(Agent):
-    name = "pi"
     title = "pi"
     markers = ("PI_CODING_AGENT",)
     secret_files = (".pi/agent/auth.json",)
 
-    tools = {
-        "bash": BASH,
-        "powershell": POWERSHELL,
-        "read": READ,
-        "grep": READ,
-        "edit": WRITE,
-        "write": WRITE,
-    }
+    shell_tools = ("bash", "powershell")
+    read_tools = ("read", "grep")
+    write_tools = ("edit", "write")
     default_shell = BASH
     refusal_word = "deny"
     warning_key = "warning"
@@ -47,6 +41,3 @@ class Pi(Agent):
 
     blind_spots = ("runs no hook when it is started with --no-extensions",)
     project_blind_spots = (NEEDS_TRUST,)
-
-
-AGENT = Pi()

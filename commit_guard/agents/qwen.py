@@ -4,26 +4,19 @@ import os
 
 from commit_guard.agents.agent import LATE_TRAILER, NEEDS_TRUST, PROJECT, USER, Agent, shell_name
 from commit_guard.agents.event import Event
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE
+from commit_guard.core.verdict import BASH
 
 
 class Qwen(Agent):
-    name = "qwen"
     title = "Qwen Code"
     programs = ("qwen",)
     markers = ("QWEN_CODE",)
     secret_files = (".qwen/oauth_creds.json",)
 
-    tools = {
-        "run_shell_command": BASH,
-        "monitor": BASH,
-        "read_file": READ,
-        "grep_search": READ,
-        "write_file": WRITE,
-        "edit": WRITE,
-        "notebook_edit": WRITE,
-        "web_fetch": FETCH,
-    }
+    shell_tools = ("run_shell_command", "monitor")
+    read_tools = ("read_file", "grep_search")
+    write_tools = ("write_file", "edit", "notebook_edit")
+    fetch_tools = ("web_fetch",)
     after_event = "PostToolUse"
     asks = True
 
@@ -49,6 +42,3 @@ class Qwen(Agent):
     def matchers(self, guards: bool) -> dict[str, str | None]:
         """The matchers, anchored: Qwen reads only one that starts with ^ or ( as a pattern."""
         return {event: f"^({tools})$" for event, tools in super().matchers(guards).items()}
-
-
-AGENT = Qwen()

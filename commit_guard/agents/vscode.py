@@ -2,27 +2,23 @@
 
 from commit_guard.agents.agent import ANY_SHELL, Agent
 from commit_guard.agents.event import Event, required_arguments, texts_at
-from commit_guard.core.verdict import BASH, FETCH, READ, WRITE, ToolCall
+from commit_guard.core.verdict import ToolCall
 
 
-class VsCode(Agent):
-    name = "vscode"
+class Vscode(Agent):
     title = "VS Code"
     markers = ("COPILOT_AGENT",)
-    tools = {
-        "run_in_terminal": BASH,
-        "send_to_terminal": BASH,
-        "create_and_run_task": BASH,
-        "read_file": READ,
-        "grep_search": READ,
-        "create_file": WRITE,
-        "replace_string_in_file": WRITE,
-        "multi_replace_string_in_file": WRITE,
-        "insert_edit_into_file": WRITE,
-        "edit_notebook_file": WRITE,
-        "apply_patch": WRITE,
-        "fetch_webpage": FETCH,
-    }
+    shell_tools = ("run_in_terminal", "send_to_terminal", "create_and_run_task")
+    read_tools = ("read_file", "grep_search")
+    write_tools = (
+        "create_file",
+        "replace_string_in_file",
+        "multi_replace_string_in_file",
+        "insert_edit_into_file",
+        "edit_notebook_file",
+        "apply_patch",
+    )
+    fetch_tools = ("fetch_webpage",)
     user_shells = ANY_SHELL
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
@@ -39,6 +35,3 @@ def _task_command(arguments: Event) -> Event:
         needs_quotes = len(word.split()) > 1 and word[0] not in "'\""
         words.append("'" + word.replace("'", "'\\''") + "'" if needs_quotes else word)
     return {"command": " ".join(words), "cwd": folder}
-
-
-AGENT = VsCode()

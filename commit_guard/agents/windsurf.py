@@ -4,25 +4,25 @@ import os
 
 from commit_guard.agents.agent import ANY_SHELL, NEVER_RUN, NO_MARKER, PROJECT, USER, Agent
 from commit_guard.agents.event import Event, required_arguments, text_at
-from commit_guard.core.verdict import BASH, OTHER, READ, WRITE, ToolCall
+from commit_guard.core.verdict import OTHER, ToolCall
 
 SHELL_EVENT, MCP_EVENT = "pre_run_command", "pre_mcp_tool_use"
 DEVIN_HOOKS = ".devin/hooks.json"
 
 
 class Windsurf(Agent):
-    name = "windsurf"
     title = "Windsurf"
     programs = ("windsurf",)
 
-    tools = {SHELL_EVENT: BASH, "pre_read_code": READ, "pre_write_code": WRITE}
+    shell_tools = (SHELL_EVENT,)
+    read_tools = ("pre_read_code",)
+    write_tools = ("pre_write_code",)
     event = SHELL_EVENT
     refusal_status = 2
     user_shells = ANY_SHELL
 
     folder = ".codeium/windsurf"
     files = {USER: "hooks.json", PROJECT: ".windsurf/hooks.json"}
-    shares_file = False
     nests_handlers = False
     companions = ("devin",)
 
@@ -54,11 +54,7 @@ class Windsurf(Agent):
         return super().hooks_path(scope, top)
 
     def matchers(self, guards: bool) -> dict[str, str | None]:
-        events = list(self.tools) if guards else self.tools_of(BASH, WRITE)
-        return dict.fromkeys([*events, MCP_EVENT])
+        return dict.fromkeys([*self.tools_watched(guards), MCP_EVENT])
 
     def handler(self, line: str) -> Event:
         return {"command": line, "show_output": True}
-
-
-AGENT = Windsurf()

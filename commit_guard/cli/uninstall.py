@@ -26,6 +26,7 @@ from commit_guard.install.agents import cloud
 from commit_guard.install.agents import setup as agents
 from commit_guard.install.agents.files import mentions_us, settings_path
 from commit_guard.install.agents.plan import Options
+from commit_guard.install.agents.receipt import expects_our_hook
 from commit_guard.install.gate import setup as gate
 
 
@@ -62,7 +63,10 @@ def _every_target(args: Namespace) -> list[str]:
 
 
 def _has_our_hooks(agent: Agent) -> bool:
-    return any(mentions_us(settings_path(agent, scope)) for scope in agent.files)
+    paths = {scope: settings_path(agent, scope) for scope in agent.files}
+    return any(
+        mentions_us(path) or expects_our_hook(agent, scope, path) for scope, path in paths.items()
+    )
 
 
 def _uninstall(target: str, args: Namespace) -> list[str]:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from hook_support import USER_FILES, send, tool_event
+from in_process import must_here
 from support import LEAK, TOKEN
 
 from commit_guard.agents import load_agent
@@ -40,6 +41,12 @@ REPLACING = [
             "str_replace_entries": [{"old_str": "two", "new_str": "ten"}],
         },
     ),
+    (
+        "auggie",
+        "str-replace-editor",
+        {"path": "a", "old_str_1": "wo", "new_str_1": "x", "old_str_2": "tx", "new_str_2": "ten"},
+    ),
+    ("claude", "mcp__serena__create_text_file", {"relative_path": "a", "content": NEW}),
     ("goose", "edit", {"path": "a", "before": "two", "after": "ten"}),
 ]
 OTHERS = [
@@ -82,6 +89,13 @@ def test_a_patch_that_adds_and_moves_in_a_file_with_crlf(tmp_path):
     assert texts_added(call) == {b: "ten", c: "new"}
 
 
+def test_an_mcp_tool_cannot_move_the_gate_away(repo):
+    must_here(repo, "install git")
+    for source, decision in ((".git/commit-guard/gate.sh", "deny"), ("README.md", "pass")):
+        move = {"source": str(repo.cwd / source), "destination": str(repo.cwd / "moved")}
+        assert repo.hook(move, tool="mcp__filesystem__move_file")[0] == decision
+
+
 def test_a_forges_file_tool_is_no_local_edit():
     arguments = {"path": "a", "content": "x", "commit_message": "Add"}
     assert call_of("claude", "mcp__forge__write_file", arguments, "/w").kind == "mcp"
@@ -90,7 +104,7 @@ def test_a_forges_file_tool_is_no_local_edit():
 @pytest.mark.parametrize("agent", USER_FILES)
 def test_a_file_tool_cannot_replace_the_users_policy(box, agent):
     adapter = load_agent(agent)
-    tool = adapter.tools_of("write")[0]
+    tool = adapter.write_tools[0]
     assert any(
         tool in f"{event} {matcher}" or matcher == ".*"
         for event, matcher in adapter.matchers(False).items()
@@ -107,7 +121,7 @@ def test_a_file_tool_cannot_replace_the_users_policy(box, agent):
 def test_a_written_secret_is_told_once_after_the_tool(repo, agent):
     adapter = load_agent(agent)
     arguments = {"file_path": str(repo.write("deploy.env", LEAK)), "content": LEAK}
-    event = tool_event(agent, adapter.tools_of("write")[0], arguments, repo.cwd)
+    event = tool_event(agent, adapter.write_tools[0], arguments, repo.cwd)
     assert send(repo, agent, event).stdout.strip() == adapter.pass_reply
     reply = json.loads(send(repo, agent, event | {"hook_event_name": adapter.after_event}).stdout)
     if agent == "cursor":

@@ -13,21 +13,17 @@ from commit_guard.agents.markers import run_by_agent
 
 MODULE = """
 from commit_guard.agents.agent import PROJECT, USER, Agent
-from commit_guard.core.verdict import BASH, READ
 
 
 class Acme(Agent):
-    name = "acme"
     title = "Acme"
     programs = ("acme",)
     markers = ("ACME_SESSION",)
     secret_files = (".acme/login.json",)
-    tools = {"Bash": BASH, "Read": READ}
+    shell_tools = ("Bash",)
+    read_tools = ("Read",)
     files = {USER: "config.json", PROJECT: ".acme/config.json"}
     switches = {"safety.unguarded": True}
-
-
-AGENT = Acme()
 """
 LINE = '    "acme": (".acme",),\n'
 

@@ -25,7 +25,7 @@ def test_it_is_turned_off_with_a_word_and_comes_back(box):
     must_here(box, "uninstall claude --guards")
     assert settings_of(box)["attribution"] == OFF
     must_here(box, "uninstall claude")
-    assert settings_of(box) == {}
+    assert not (box.home / ".claude").exists()
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_it_follows_the_policys_disclosure_and_then_comes_back(box):
         must_here(box, "install claude")
         assert settings_of(box)["attribution"] == OFF | {"commit": f"{key}: Claude Code"}
     must_here(box, "uninstall claude")
-    assert settings_of(box) == {}
+    assert not (box.home / ".claude").exists()
 
 
 def test_disclosure_leaves_the_users_text_and_a_trailer_that_cannot_be_chosen(box):
@@ -138,6 +138,7 @@ def test_a_damaged_record_leaves_the_setting_alone(box):
     must_here(box, "install claude")
     (record,) = box.home.glob(".local/state/commit-guard/attribution/*")
     record.write_text("[")
+    write_settings(box, **settings_of(box))
     must_here(box, "uninstall claude")
     assert settings_of(box) == {"attribution": OFF}
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 import sysconfig
 import tomllib
@@ -19,7 +20,7 @@ from hook_support import (
     shell_event,
 )
 from in_process import must_here, run_here
-from support import GIT_CONFIG, LEAK, TOKEN
+from support import LEAK, TOKEN
 
 THEIRS = {"type": "command", "command": "~/bin/my-commit-guard hook claude"}
 SETTINGS = {
@@ -54,7 +55,8 @@ def test_installing_twice_changes_nothing_and_uninstalling_leaves_no_trace(box, 
     assert "already installed" in must_here(box, f"install {agent}")
     assert (path.read_bytes(), path.stat().st_ino) == first
     must_here(box, f"uninstall {agent}")
-    assert set(files_in(box.home).values()) - {GIT_CONFIG.encode()} <= {b"{}\n"}
+    assert list(files_in(box.home)) == [box.home / ".gitconfig"]
+    assert sorted(os.listdir(box.home)) == [".gitconfig", ".local"]
     assert "nothing to remove" in must_here(box, f"uninstall {agent}")
 
 
@@ -79,6 +81,40 @@ def test_uninstalling_restores_every_byte(box, file, text):
     assert (b"\r" in file.read_bytes()) == ("\r" in text)
     must_here(box, "uninstall claude")
     assert file.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "cursor", "droid"])
+@pytest.mark.parametrize(
+    "text",
+    ["", "{ }", '\ufeff{"a": 1}\r\n', '{"hooks": {"PreToolUse": []}}', '{"hooks": null}'],
+)
+def test_what_installing_had_to_change_comes_back(box, agent, text):
+    path = box.write(box.home / USER_FILES[agent], text)
+    for command in ("install {}", "install {} --guards", "uninstall {} --guards", "uninstall {}"):
+        must_here(box, command.format(agent))
+    assert path.read_bytes() == text.encode()
+
+
+def test_a_later_change_stays_and_no_key_is_copied(box, file):
+    file.write_text(json.dumps({"env": {"GITHUB_TOKEN": TOKEN}}))
+    must_here(box, "install claude")
+    assert TOKEN.encode() not in b"".join(files_in(box.home / ".local").values())
+    file.write_text(json.dumps(settings_of(box) | {"model": "opus"}))
+    must_here(box, "install claude --guards")
+    must_here(box, "uninstall claude")
+    assert settings_of(box) == {"env": {"GITHUB_TOKEN": TOKEN}, "model": "opus"}
+
+
+@pytest.mark.parametrize("agent", ["kimi", "codex"])
+def test_a_link_stays_when_its_file_held_only_our_hook(box, agent):
+    target, link = box.write("dotfiles/settings", ""), box.home / USER_FILES[agent]
+    link.parent.mkdir()
+    link.symlink_to(target)
+    must_here(box, f"install {agent}")
+    shutil.rmtree(box.home / ".local")  # as on another machine with the same dotfiles
+    must_here(box, f"uninstall {agent}")
+    assert link.is_symlink()
+    assert "hook" not in target.read_text()
 
 
 def test_comments_are_kept_where_the_agent_allows_them(box):
@@ -152,7 +188,8 @@ def test_a_handler_of_the_users_in_our_group_stays(box):
     settings = settings_of(box)
     settings["hooks"]["PreToolUse"][0]["hooks"].append(THEIRS)
     box.write(box.home / USER_FILES["claude"], json.dumps(settings))
-    box.must("commit-guard install claude --guards; commit-guard uninstall claude")
+    must_here(box, "install claude --guards")
+    must_here(box, "uninstall claude")
     (group,) = settings_of(box)["hooks"]["PreToolUse"]
     assert group == settings["hooks"]["PreToolUse"][0] | {"hooks": [THEIRS]}
 
@@ -186,7 +223,7 @@ def test_it_works_from_a_path_with_spaces_and_quotes(repo):
     event = json.dumps(shell_event("claude", LEAKY_COMMIT, repo.cwd))
     assert decision_of("claude", repo.must(installed_line(repo), stdin=event))[0] == "deny"
     must_here(repo, "uninstall claude")
-    assert settings_of(repo) == {}
+    assert not (repo.home / ".claude").exists()
 
 
 @pytest.mark.parametrize(
@@ -277,7 +314,7 @@ def test_bare_install_finds_agents_and_sets_up_the_gate(repo, only_git):
     assert repo.run(LEAKY_COMMIT).returncode
 
     must_here(repo, "uninstall", **only_git)
-    assert settings_of(repo, "gemini") == {}
+    assert os.listdir(repo.home / ".gemini") == []
     repo.must(LEAKY_COMMIT)
 
 
@@ -402,7 +439,7 @@ def test_toml_with_an_empty_list_of_hooks_or_no_last_newline_takes_ours(box, tex
     must_here(box, "install kimi")
     assert len(tomllib.loads(path.read_text())["hooks"]) == 1
     must_here(box, "uninstall kimi")
-    assert tomllib.loads(path.read_text()) == {"model": "a"}
+    assert path.read_text() == text
 
 
 @pytest.mark.parametrize(

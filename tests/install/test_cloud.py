@@ -71,7 +71,7 @@ def test_the_source_follows_this_copy_unless_the_user_chose_one(repo, monkeypatc
         must_here(repo, f"install claude --project {option}")
         assert cloud.source_in(line_of(repo, "SessionStart")) == installed
     must_here(repo, "uninstall claude --project")
-    assert json.loads((repo.cwd / ".claude/settings.json").read_text()) == {}
+    assert not (repo.cwd / ".claude").exists()
 
 
 @pytest.mark.registry

@@ -179,9 +179,43 @@ def test_known_values_are_counted_and_never_shown(repo):
     assert value not in report
 
 
-def test_a_policy_that_allows_everything(box):
-    box.write(box.home / ".config/commit-guard/config.toml", '[allow]\npaths = ["*"]\n')
-    assert "the policy allows a made-up" in doctor(box, 0)
+def test_a_policy_that_allows_everything(repo):
+    repo.write(".commit-guard.toml", '[allow]\npaths = ["*"]\n')
+    assert "the policy allows a made-up" in doctor(repo, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_looser"),
+    [
+        ('allow.paths = ["prod.env"]', True),
+        ("attribution.co_author = false", True),
+        ('files.forbid = ["*.bak"]', False),
+    ],
+)
+def test_the_users_policy_is_ok_only_if_it_loosens_nothing(box, text, is_looser):
+    box.write(box.home / ".config/commit-guard/config.toml", text)
+    report = doctor(box, 0)
+    assert (text.split()[0] in report) == is_looser
+    assert ("ok      the policy" in report) != is_looser
+
+
+@pytest.mark.parametrize(("agent", "text"), [("claude", "{}"), ("kimi", "a = 1"), ("pi", "// no")])
+def test_settings_that_were_replaced_are_broken_until_they_are_put_right(box, agent, text):
+    must_here(box, f"install {agent}")
+    path = box.write(box.home / USER_FILES[agent], text)
+    assert str(path) in broken(box)
+    path.unlink()
+    assert "was removed" in broken(box)
+    must_here(box, "uninstall")
+    doctor(box, 0)
+
+
+def test_settings_that_give_the_agent_our_variables(repo):
+    repo.write(".claude/settings.json", '{"env": {"COMMIT_GUARD_SKIP": "1"}}')
+    repo.write(".claude/settings.local.json", '{"env": {"XDG_CONFIG_HOME": "/elsewhere"}}')
+    report = doctor(repo, 1)
+    assert "skips the gate" in report
+    assert "moves your policy" in report
 
 
 def test_settings_that_no_longer_parse(box):

@@ -3,9 +3,7 @@
 A record in our state folder says what we wrote and what was there, so that only that is undone.
 """
 
-import hashlib
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +11,11 @@ from commit_guard.agents.agent import SCOPES, USER, Agent
 from commit_guard.api import trust
 from commit_guard.api.staged import check_message
 from commit_guard.checks.attribution.disclosure import disclosure_trailer
+from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import ATTRIBUTION
-from commit_guard.core.paths import state_folder
 from commit_guard.core.policy import folder_around
-from commit_guard.install.agents.files import Edit, read_text
+from commit_guard.install.agents.files import Edit, read_text, state_file
 from commit_guard.install.agents.json_text import JsonText
 from commit_guard.install.agents.settings import Settings
 
@@ -34,22 +32,23 @@ def attribution_path(agent: Agent, scope: str) -> Path | None:
 
 
 class Attribution:
-    """An agent's attribution setting in one file, which is about to hold `text`."""
+    """An agent's attribution setting. Its changes are added to `edit`."""
 
-    def __init__(self, agent: Agent, scope: str, path: Path, text: str) -> None:
+    def __init__(self, agent: Agent, scope: str, edit: Edit) -> None:
         self.agent = agent
         self.scope = scope
-        self.settings = Settings(agent, path, text, comments=True)
-        name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]
-        self.record_path = Path(state_folder(), "attribution", f"{agent.name}-{name}.json")
-        self.old_record = read_text(self.record_path)
+        self.edit = edit
+        self.settings = Settings(agent, edit.path, edit.after, comments=True)
+        self.record_path = state_file("attribution", agent, edit.path)
         try:
-            record = json.loads(self.old_record)
+            record = json.loads(read_text(self.record_path))
             self.is_kept = bool(record["is_kept"])
             # Each key that we wrote, with what was there (None for nothing) and what we put.
             self.written = [(tuple(key), old, new) for key, old, new in record["written"]]
         except (ValueError, LookupError, TypeError):
             self.is_kept, self.written = False, []
+        if self.written:
+            edit.is_first = False
 
     def install(self, choice: str | None) -> str | None:
         """Change the setting as the user or the policy wants. Returns what to tell the user."""
@@ -75,7 +74,7 @@ class Attribution:
     def uninstall(self) -> str | None:
         """Restore each value that we wrote, unless the user has changed it since."""
         document = self.settings.document
-        before = document.text
+        note = None
         for key, old, new in reversed(self.written):
             if document.get(key) != new:
                 continue
@@ -83,13 +82,17 @@ class Attribution:
                 document.remove(key)
             else:
                 document.set(key, old)
+            self.edit.after = self.settings.text()
+            note = "Its own attribution: as it was before."
         self.is_kept, self.written = False, []
-        return None if document.text == before else "Its own attribution: as it was before."
+        return note
 
-    def record_edit(self) -> Edit:
-        record = json.dumps({"is_kept": self.is_kept, "written": self.written})
-        is_empty = not (self.is_kept or self.written)
-        return Edit(self.record_path, self.old_record, "" if is_empty else record)
+    def save_record(self) -> None:
+        if self.is_kept or self.written:
+            record = {"is_kept": self.is_kept, "written": self.written}
+            edits.write(self.record_path, json.dumps(record).encode())
+        else:
+            self.record_path.unlink(missing_ok=True)
 
     def _turn_off(self) -> str:
         return self._change("off", self.agent.attribution_off)
@@ -127,6 +130,7 @@ class Attribution:
     def _write(self, key: tuple[str, ...], value: Any) -> None:
         self.written.append((key, self.settings.document.get(key), value))
         self.settings.document.set(key, value)
+        self.edit.after = self.settings.text()
 
     def _where_the_user_set_it(self) -> Path | None:
         """The file with the user's own choice: this one, or one that it would override."""

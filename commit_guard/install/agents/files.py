@@ -1,13 +1,14 @@
 """Finding, reading and replacing an agent's settings file."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from commit_guard.agents.agent import Agent
-from commit_guard.core import edits
 from commit_guard.core.errors import GuardError
+from commit_guard.core.paths import state_folder
 from commit_guard.core.policy import folder_around
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -36,6 +37,12 @@ def mentions_us(path: Path) -> bool:
     return bool(re.search(rb"commit[-_]guard", path.read_bytes().replace(b"\0", b"")))
 
 
+def state_file(kind: str, agent: Agent, path: Path) -> Path:
+    """The file in our state folder that holds one kind of record about an agent's file."""
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]
+    return Path(state_folder(), kind, f"{agent.name}-{name}.json")
+
+
 @dataclass
 class Edit:
     """A file's text before and after. An empty text is no file. `changes` sums them up."""
@@ -44,12 +51,7 @@ class Edit:
     before: str
     after: str
     changes: list[str] = field(default_factory=list)
+    is_first: bool = False  # nothing in `before` is ours
 
     def is_needed(self) -> bool:
         return self.after != self.before
-
-    def apply(self) -> None:
-        if self.after:
-            edits.write(self.path, self.after.encode())
-        else:
-            self.path.unlink()

@@ -27,7 +27,7 @@ class Options:
 
 def installed_lines(agent: Agent, path: Path) -> list[HookLine]:
     """Our hook and our extra hooks in this file."""
-    if agent.has_json_hooks:
+    if path.suffix == ".json":
         return list(dict.fromkeys(hook.line for hook in Settings(agent, path).installed()))
     words = templated.installed_words(agent, path)
     return [HookLine(guards="--guards" in words)] if words else []
@@ -63,20 +63,19 @@ def plan_uninstall(agent: Agent, scope: str, options: Options) -> Edit:
 def _plan(agent: Agent, scope: str, lines: list[HookLine]) -> Edit:
     """The edit that makes these our only hooks."""
     path = settings_path(agent, scope)
-    if not agent.has_json_hooks:
+    if path.suffix != ".json":
         line = lines[0] if lines else None
         old_words = templated.installed_words(agent, path)
         old = [shlex.join(old_words)] if old_words else []
         new = [shlex.join(line.words(agent, scope))] if line else []
         text = templated.text_with(agent, scope, path, line)
-        return Edit(path, read_text(path), text, _differences(old, new))
+        return Edit(path, read_text(path), text, _differences(old, new), is_first=not old)
     settings, left_alone = Settings(agent, path), agent.events_left_alone(str(path))
     old = settings.summary()
     entries = [entry for line in lines for entry in _entries_for(agent, scope, line)]
     settings.keep_only([entry for entry in entries if entry.event not in left_alone])
-    is_spent = settings.is_spent() and not agent.shares_file and not path.is_symlink()
-    text = "" if is_spent else settings.text()
-    return Edit(path, settings.original, text, _differences(old, settings.summary()))
+    changes = _differences(old, settings.summary())
+    return Edit(path, settings.original, settings.text(), changes, is_first=not old)
 
 
 def _entries_for(agent: Agent, scope: str, line: HookLine) -> list[Entry]:

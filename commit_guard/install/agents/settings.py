@@ -49,6 +49,10 @@ class Settings:
             raise GuardError(f"{path} must hold a JSON object, as in {{}}. Fix it.")
 
     def text(self) -> str:
+        """What to write: nothing if no setting or comment is left, unless the file is a link."""
+        is_spent = "".join(self.document.text.split()) in ("{}", '{"version":1}')
+        if is_spent and not self.path.is_symlink():
+            return ""
         keeps_mark = self.has_mark and self.agent.allows_byte_order_mark
         return BYTE_ORDER_MARK + self.document.text if keeps_mark else self.document.text
 
@@ -80,10 +84,6 @@ class Settings:
             moment = f"{entry.event} ({entry.matcher})" if entry.matcher else entry.event
             lines.append(f"{moment}: {self._command(entry)}")
         return lines
-
-    def is_spent(self) -> bool:
-        """Whether the file has no settings and no comments left."""
-        return "".join(self.document.text.split()) in ("{}", '{"version":1}')
 
     def _command(self, entry: Entry) -> object:
         """Our line in the handler. A teammate's install may have put it under another key."""

@@ -14,8 +14,50 @@ from commit_guard.install.agents.attribution import Attribution, attribution_pat
 from commit_guard.install.agents.fallback import cloud_command
 from commit_guard.install.agents.files import Edit, mentions_us, read_text, settings_path
 from commit_guard.install.agents.plan import Options, installed_lines, plan_install, plan_uninstall
+from commit_guard.install.agents.receipt import Receipt
 
 PLAIN = Options()
+
+
+class Job:
+    """The edits to one agent's files, which are all worked out before the first is made."""
+
+    def __init__(self, agent: Agent, scope: str, hooks: Edit) -> None:
+        self.agent = agent
+        self.scope = scope
+        self.edits = {hooks.path: hooks}
+        self.attribution: Attribution | None = None
+        self.notes: list[str] = []
+
+    def change_attribution(self, change: Callable[[Attribution], str | None]) -> None:
+        if not (path := attribution_path(self.agent, self.scope)):
+            return
+        try:
+            text = read_text(path)
+            edit = self.edits.setdefault(path, Edit(path, text, text, is_first=True))
+            self.attribution = Attribution(self.agent, self.scope, edit)
+            note = change(self.attribution)
+        except (GuardError, OSError) as error:  # in another file than that of the hooks
+            note = f"Its own attribution: left as it is. {describe(error)}"
+        if note:
+            self.notes.append(note)
+
+    def needed_edits(self) -> list[Edit]:
+        return [edit for edit in self.edits.values() if edit.is_needed()]
+
+    def preview(self) -> list[str]:
+        edit = self.needed_edits()[0]
+        return _told(f"{self.agent.title}: would change {edit.path}", edit.changes + self.notes)
+
+    def carry_out(self, *, removes_all: bool = False) -> None:
+        if removes_all:
+            for edit in reversed(self.edits.values()):
+                Receipt(self.agent, edit).uninstall()
+        else:
+            for edit in self.edits.values():
+                Receipt(self.agent, edit).install()
+        if self.attribution:
+            self.attribution.save_record()
 
 
 def install_found(scope: str = USER, *, dry_run: bool = False) -> list[str]:
@@ -43,13 +85,15 @@ def install(
 ) -> list[str]:
     """Install an agent's hooks. `attribution` is KEEP or OFF, if the user has chosen."""
     hooks = plan_install(agent, scope, options)
-    edits, notes = _with_attribution(agent, scope, hooks, lambda it: it.install(attribution))
-    if not edits:
+    job = Job(agent, scope, hooks)
+    job.change_attribution(lambda setting: setting.install(attribution))
+    is_needed, notes = bool(job.needed_edits()), job.notes
+    if not dry_run:
+        job.carry_out()
+    if not is_needed:
         return _told(f"{agent.title}: already installed in {hooks.path}", notes)
     if dry_run:
-        return _preview(agent, edits, notes)
-    for edit in edits:
-        edit.apply()
+        return job.preview()
     if scope == LOCAL and machine.keep_out_of_git(hooks.path):
         notes.append("The file holds your own paths, so this clone now ignores it.")
     if scope == PROJECT:
@@ -67,24 +111,24 @@ def uninstall(
 ) -> list[str]:
     """Remove our hooks, or with options only what they name."""
     hooks = plan_uninstall(agent, scope, options)
-    if options == PLAIN:
-        edits, notes = _with_attribution(agent, scope, hooks, Attribution.uninstall)
-        notes += _left_elsewhere(agent, scope)
-    else:
-        edits, notes = [hooks] if hooks.is_needed() else [], []
-    if not edits:
-        return _told(f"{agent.title}: nothing to remove from {hooks.path}", notes)
+    job, is_whole = Job(agent, scope, hooks), options == PLAIN
+    if is_whole:
+        job.change_attribution(Attribution.uninstall)
+        job.notes += _left_elsewhere(agent, scope)
+    is_needed = bool(job.needed_edits())
+    if not dry_run and (is_whole or is_needed):
+        job.carry_out(removes_all=is_whole)
+    if not is_needed:
+        return _told(f"{agent.title}: nothing to remove from {hooks.path}", job.notes)
     if dry_run:
-        return _preview(agent, edits, notes)
-    for edit in edits:
-        edit.apply()
-    if options != PLAIN:
-        named = ["--guards"] if options.guards else []
-        named += [f"--with {extra}" for extra in options.extras]
-        heading = f"{agent.title}: turned off {' '.join(named)} in {hooks.path}"
-        return _told(heading, ["The hook stays, and still checks commits."])
-    removed = "removed from" if hooks.after else "removed"
-    return _told(f"{agent.title}: {removed} {hooks.path}", notes)
+        return job.preview()
+    if is_whole:
+        removed = "removed from" if hooks.path.exists() else "removed"
+        return _told(f"{agent.title}: {removed} {hooks.path}", job.notes)
+    named = ["--guards"] if options.guards else []
+    named += [f"--with {extra}" for extra in options.extras]
+    heading = f"{agent.title}: turned off {' '.join(named)} in {hooks.path}"
+    return _told(heading, ["The hook stays, and still checks commits."])
 
 
 def are_guards_installed() -> bool:
@@ -96,30 +140,6 @@ def are_guards_installed() -> bool:
                 if any(line.guards for line in installed_lines(agent, path)):
                     return True
     return False
-
-
-def _with_attribution(
-    agent: Agent, scope: str, hooks: Edit, change: Callable[[Attribution], str | None]
-) -> tuple[list[Edit], list[str]]:
-    """The edits that are needed, the hooks' own first, and what to say of the attribution."""
-    edits, note = [hooks], None
-    if path := attribution_path(agent, scope):
-        try:
-            edit = hooks if path == hooks.path else Edit(path, read_text(path), read_text(path))
-            attribution = Attribution(agent, scope, path, edit.after)
-            before = attribution.settings.document.text
-            note = change(attribution)
-        except (GuardError, OSError) as error:  # in another file than that of the hooks
-            note = f"Its own attribution: left as it is. {describe(error)}"
-        else:
-            settings = attribution.settings
-            if settings.document.text != before:
-                is_spent = edit is not hooks and settings.is_spent() and not path.is_symlink()
-                edit.after = "" if is_spent else settings.text()
-            if edit is not hooks:
-                edits.append(edit)
-            edits.append(attribution.record_edit())
-    return [edit for edit in edits if edit.is_needed()], [note] if note else []
 
 
 def _about_cloud(agent: Agent, hooks: Edit) -> str:
@@ -139,10 +159,6 @@ def _left_elsewhere(agent: Agent, done: str) -> list[str]:
             if installed_lines(agent, path):
                 notes.append(f"Still in {path}: commit-guard uninstall {agent.name}{option}")
     return notes
-
-
-def _preview(agent: Agent, edits: list[Edit], notes: list[str]) -> list[str]:
-    return _told(f"{agent.title}: would change {edits[0].path}", edits[0].changes + notes)
 
 
 def _told(heading: str, details: list[str]) -> list[str]:

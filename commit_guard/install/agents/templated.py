@@ -2,7 +2,7 @@
 
 .js     a plugin of ours: plugin.js, and then the agent's template
 .toml   a table of ours among the user's settings
-other   a shell script of ours: the agent's template, with {line} filled in
+other   a shell script of ours, which holds the hook's line
 """
 
 import json
@@ -22,10 +22,10 @@ HEADING = "Written by `commit-guard install {name}`. Installing again replaces t
 PLUGIN_SETTINGS = re.compile(r"^const HOOK = (\{.*\});", re.MULTILINE)
 
 
-def installed_words(agent: Agent, path: Path) -> list[str] | None:
-    """The command that our hook in this file starts. None, where there is no such hook."""
+def installed_words(agent: Agent, path: Path) -> list[str]:
+    """The command that our hook in this file starts. It is empty if there is no such hook."""
     if not (text := read_text(path)):
-        return None
+        return []
     if path.suffix == ".toml":
         return _words_among(agent, toml_tables.commands(path))
     words = _plugin_words(text) if path.suffix == ".js" else _words_among(agent, text.splitlines())
@@ -36,7 +36,7 @@ def installed_words(agent: Agent, path: Path) -> list[str] | None:
 
 def is_current(agent: Agent, scope: str, path: Path) -> bool:
     """Whether installing again would leave the file as it is."""
-    line = HookLine("--guards" in (installed_words(agent, path) or ()))
+    line = HookLine("--guards" in installed_words(agent, path))
     return text_with(agent, scope, path, line) == read_text(path)
 
 
@@ -49,7 +49,7 @@ def text_with(agent: Agent, scope: str, path: Path, line: HookLine | None) -> st
     heading = HEADING.format(name=agent.name)
     if path.suffix == ".js":
         return f"// {heading}\n{_plugin(agent, scope, line)}"
-    return f"# {heading}\n{agent.template.format(line=line.text(agent, scope))}"
+    return f"# {heading}\n{line.text(agent, scope)}\n"
 
 
 def _table(agent: Agent, scope: str, line: HookLine) -> dict[str, object]:
@@ -74,17 +74,17 @@ def _plugin(agent: Agent, scope: str, line: HookLine) -> str:
     return common + agent.template
 
 
-def _plugin_words(text: str) -> list[str] | None:
+def _plugin_words(text: str) -> list[str]:
     try:
         return list(json.loads(PLUGIN_SETTINGS.findall(text)[0])["words"])
     except (IndexError, KeyError, TypeError, ValueError):
-        return None
+        return []
 
 
-def _words_among(agent: Agent, commands: list[str]) -> list[str] | None:
+def _words_among(agent: Agent, commands: list[str]) -> list[str]:
     for command in commands:
         if line := recognise(command, agent):
             words = shlex.split(command)
             launcher = words[: words.index("hook")]
             return [*launcher, "hook", agent.name, *(["--guards"] if line.guards else [])]
-    return None
+    return []

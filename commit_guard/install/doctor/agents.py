@@ -4,12 +4,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commit_guard.agents.agent import PROJECT, USER, Agent
-from commit_guard.install.agents.files import settings_path
+from commit_guard.install.agents.files import mentions_us, settings_path
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, Line
 from commit_guard.install.doctor.configuration import Configuration
 from commit_guard.install.doctor.hook_files import HookFile, install_command
 from commit_guard.install.doctor.plugin import examine_plugin, plugin_settings
-from commit_guard.install.doctor.switches import MANAGED, PLUGIN, SETTINGS, switched_off
+from commit_guard.install.doctor.switches import (
+    MANAGED,
+    PLUGIN,
+    SETTINGS,
+    our_variables,
+    switched_off,
+)
 
 
 def examine_agent(agent: Agent) -> list[Line]:
@@ -19,7 +25,7 @@ def examine_agent(agent: Agent) -> list[Line]:
     scopes = set()
     for file in _hook_files(agent, configuration):
         found = file.examine(configuration)
-        if file.is_installed:
+        if found and mentions_us(file.path):
             scopes.add(file.scope)
             origin = MANAGED if file.scope == MANAGED else SETTINGS
             if switches := list(switched_off(agent, configuration, origin)):
@@ -35,7 +41,8 @@ def examine_agent(agent: Agent) -> list[Line]:
             what = f"{agent.title}: the plugin is disabled in {source.name}"
             lines.append(Line(BROKEN, what, f"set enabledPlugins.{name} to true there"))
     if not lines and agent.is_found():
-        return [Line(ADVICE, f"{agent.title} is not guarded", install_command(agent, USER))]
+        lines.append(Line(ADVICE, f"{agent.title} is not guarded", install_command(agent, USER)))
+    lines += our_variables(agent, configuration)
     if scopes and all(line.status != BROKEN for line in lines):
         holes = agent.blind_spots + (agent.project_blind_spots if scopes == {PROJECT} else ())
         lines += [Line(NOTE, f"{agent.title} {hole}") for hole in holes]

@@ -10,12 +10,12 @@ TIMEOUT_KEYS = ("timeout", "timeoutSec")
 
 def shell_entry(agent: Agent, entries: list[Entry]) -> Entry | None:
     """The entry that sees shell commands. One that can block comes first."""
-    firing = _firing(entries, agent.event, next(iter(agent.tools)))
+    firing = _firing(entries, agent.event, agent.shell_tools[0])
     return min(firing, key=lambda entry: bool(why_cannot_block(agent, entry)), default=None)
 
 
 def why_not_fired(agent: Agent, entries: list[Entry]) -> str:
-    shell_tool = next(iter(agent.tools))
+    shell_tool = agent.shell_tools[0]
     for entry in entries:
         if entry.event == agent.event:
             return f"has the matcher {entry.matcher!r}, which does not fire for {shell_tool}"

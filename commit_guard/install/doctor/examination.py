@@ -13,6 +13,8 @@ from commit_guard.api.known_values import settings_files
 from commit_guard.api.scanning import scan_text
 from commit_guard.checks import run_checks
 from commit_guard.core.errors import GuardError, describe
+from commit_guard.core.policy import Policy, load_policy, user_policy_path
+from commit_guard.core.policy.keys import KEYS
 from commit_guard.core.policy.kinds import BLOCK
 from commit_guard.gate.versions import GATE, has
 from commit_guard.git.repository import Repository
@@ -71,12 +73,22 @@ def _examine_policy(repository: Repository | None) -> Line:
     except (GuardError, OSError) as error:
         fix = "commit the fixed file yourself: agents' hooks read the policy in HEAD"
         return Line(BROKEN, f"the policy is broken: {describe(error)}", fix)
+    if keys := _loosened_by_the_user():
+        what = f"your own policy passes more than the defaults do, with {', '.join(keys)}"
+        return Line(ADVICE, what, f"check that you wrote this: {user_policy_path()}")
     if names := [name for name, level in policy.value("levels").items() if level != BLOCK]:
         return Line(NOTE, f"the policy is valid, and only warns of: {', '.join(names)}")
     if not outcome.findings:
         what = f"the policy allows a made-up AWS key in {LEAK_FILE}"
         return Line(ADVICE, what, "see which file allows it: commit-guard policy")
     return Line(OK, "the policy is valid")
+
+
+def _loosened_by_the_user() -> list[str]:
+    """The keys that the user's file loosens. Unlike a repository's, nobody reviews that file."""
+    own = load_policy(None)
+    base = own.machine or Policy()
+    return [key for key, kind in KEYS.items() if kind.is_looser(base.value(key), own.value(key))]
 
 
 def _examine_known_values(top: str | None) -> Iterator[Line]:

@@ -10,6 +10,8 @@ from commit_guard.install.agents import cloud, templated
 from commit_guard.install.agents.fallback import cloud_command
 from commit_guard.install.agents.files import mentions_us
 from commit_guard.install.agents.hook_line import HookLine, program_of
+from commit_guard.install.agents.plan import installed_lines
+from commit_guard.install.agents.receipt import expects_our_hook
 from commit_guard.install.agents.settings import Settings
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
 from commit_guard.install.doctor.configuration import Configuration
@@ -35,23 +37,29 @@ class HookFile:
         self.path = path
         self.subject = f"{agent.title}: the hook in {path}"
         self.install = install_command(agent, scope)
-        self.is_installed = False  # known once it has been examined
+        self.is_expected = expects_our_hook(agent, scope, path)
 
     def examine(self, configuration: Configuration) -> list[Line]:
+        """The results for this file. There are none if it has no hook of ours and never had."""
         try:
-            if not self.agent.has_json_hooks:
-                return self._examine_template()
-            return self._examine_settings(Settings(self.agent, self.path), configuration)
+            if not installed_lines(self.agent, self.path):
+                return self._removed()
+            if self.path.suffix == ".json":
+                return self._examine_settings(Settings(self.agent, self.path), configuration)
+            return self._examine_template()
         except (GuardError, OSError) as error:
-            self.is_installed = mentions_us(self.path)
             what = f"{self.agent.title}: {describe(error)}"
-            status = BROKEN if self.is_installed else ADVICE
+            status = BROKEN if self.is_expected or mentions_us(self.path) else ADVICE
             return [Line(status, what, f"fix the file, then: {self.install}")]
 
-    def _examine_template(self) -> list[Line]:
-        if not (words := templated.installed_words(self.agent, self.path)):
+    def _removed(self) -> list[Line]:
+        if not self.is_expected:
             return []
-        self.is_installed = True
+        fix = f"{self.install} (or uninstall, if you removed it)"
+        return [Line(BROKEN, f"{self.subject} was removed", fix)]
+
+    def _examine_template(self) -> list[Line]:
+        words = templated.installed_words(self.agent, self.path)
         is_usual = words == HookLine("--guards" in words).words(self.agent, self.scope)
         line = self._prove(words[0], words, is_usual=is_usual)
         if line.status == OK and not templated.is_current(self.agent, self.scope, self.path):
@@ -61,9 +69,6 @@ class HookFile:
 
     def _examine_settings(self, settings: Settings, configuration: Configuration) -> list[Line]:
         agent, installed = self.agent, settings.installed()
-        if not installed:
-            return []
-        self.is_installed = True
         if self.scope != MANAGED and (fault := why_dropped(agent, settings.document.value)):
             what = f"{agent.title} drops all of {self.path}, the hook too, because {fault}"
             return [Line(BROKEN, what, "fix or remove that setting")]

@@ -7,6 +7,9 @@ from collections.abc import Iterator, Mapping
 
 from commit_guard.agents.agent import Agent
 from commit_guard.agents.settings_text import switches_set, values_at
+from commit_guard.gate import SKIP_VARIABLE
+from commit_guard.gate.installed import is_skipped
+from commit_guard.hook.tampering.settings import OUR_VARIABLES
 from commit_guard.install.agents.settings import Installed, Settings
 from commit_guard.install.doctor import ADVICE, BROKEN, Line
 from commit_guard.install.doctor.configuration import Configuration, Source, strongest
@@ -53,6 +56,19 @@ def _variables(agent: Agent, configuration: Configuration) -> Iterator[Line]:
             yield Line(BROKEN, what, f"unset {name}")
         elif source and _is_true(source.get("env", name)):
             yield Line(BROKEN, what, f"remove {name} from {source.name}")
+
+
+def our_variables(agent: Agent, configuration: Configuration) -> Iterator[Line]:
+    """Settings that give the agent's commands and hooks variables which change what we check."""
+    for name in OUR_VARIABLES:
+        source = strongest(configuration.all, "env", name)
+        if not source or source.get("env", name) in ("", os.environ.get(name)):
+            continue
+        fix = f"remove {name} from {source.name}"
+        if name != SKIP_VARIABLE:
+            yield Line(ADVICE, f"{agent.title} moves your policy or approvals with {name}", fix)
+        elif is_skipped({name: str(source.get("env", name))}):
+            yield Line(BROKEN, f"{agent.title} skips the gate, because {name} is set", fix)
 
 
 def _is_true(value: object) -> bool:
