@@ -16,7 +16,7 @@ from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.policy import Policy, load_policy, user_policy_path
 from commit_guard.core.policy.keys import KEYS
 from commit_guard.core.policy.kinds import BLOCK
-from commit_guard.gate.versions import GATE, has
+from commit_guard.gate.installed import GATE, has
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.install.adoption import ci_files, not_carried_over
