@@ -60,7 +60,8 @@ PASTES = [
 def learned(text):
     settings = settings_in(text if isinstance(text, bytes) else text.encode())
     parts = [part for each in settings for part in credentials_in(*each, needs_name=False)]
-    return [value.decode() for value, kind in parts if KnownValue(value, kind, "", "").is_secret]
+    secrets = [value for value, kind in parts if KnownValue(value, kind, "", "").is_secret]
+    return [value.decode() for value in dict.fromkeys(secrets)]
 
 
 def names_known():
@@ -79,7 +80,7 @@ def test_a_value_is_found_however_it_is_written(name):
     draw = random.Random(name)
     for _ in range(12):
         value = DRAWS[name](draw)
-        ((part, kind),) = credentials_in(name.encode(), value.encode(), needs_name=False)
+        (part, kind), *_ = credentials_in(name.encode(), value.encode(), needs_name=False)
         policy = Policy()
         policy.known_values = [KnownValue(part, kind, name, ".env")]
         for paste in PASTES:
@@ -108,10 +109,40 @@ def test_a_value_is_found_however_it_is_written(name):
         f"ALERT_WEBHOOK_URL=https://chat.acme.io/hooks/{HEX}",
         f'SQL="Server=db;User Id=application;Password={HEX};"',
         f"AUTH_HEADER_TOKEN=Bearer {HEX}",
+        f"DATABASE_URL=postgres://app:{HEX}@db/app?owner=pat@example.org",
+        f"BROKERS=amqp://one.acme.io,amqp://app:{HEX}@two.acme.io",
+        f"MIRROR=https://{HEX}@git.acme.io/app.git",
+        f"DSN=app:{HEX}@tcp(db:3306)/app",
+        f"PG=host=db user=application password={HEX} dbname=app",
+        f'$env:API_KEY="{HEX}"',
+        f"export PORT=80 API_KEY='{HEX}'",
+        f'environment = ["PORT=80", "API_KEY={HEX}"]',
     ],
 )
 def test_settings_as_people_write_them(text):
     assert learned(text) == [HEX]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("{};", "{},", '"{}', "“{}”", "{}\xa0", "{}#live", "{} // live", "{} \\", "Token {}"),
+        *("admin:{}", "${{API_KEY:-{}}}", "first,{}", '["{}", "b"]', '[\n  "a",\n  "{}",\n]'),
+    ],
+)
+def test_a_key_is_learned_without_what_surrounds_it(value):
+    assert HEX in learned(f"API_KEY={value.format(HEX)}")
+
+
+def test_a_connection_strings_password_may_have_spaces():
+    assert learned("SQL=Server=db;Password=copper meadow&violet;") == ["copper meadow&violet"]
+
+
+def test_an_id_beside_a_key_is_not_learned():
+    key = random_text(32)
+    lines = [f"API_KEY={HEX}:{key}", f"export API_KEY={key} APP_ID={HEX}"]
+    lines += [f"SENTRY_DSN=https://{HEX}@errors.acme.io/1", f"API_KEY=$(vault read {HEX})"]
+    assert [line for line in lines if HEX in learned(line)] == []
 
 
 def test_what_is_no_secret_is_not_learned():
