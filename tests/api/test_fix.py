@@ -242,3 +242,20 @@ def test_credit_becomes_the_disclosure_that_the_policy_requires(inside):
     build(inside, CREDITED)
     assert fix_commits().remaining.findings == []
     assert inside.must("git log -1 --format=%B").split("\n")[2] == "Generated-by: Claude Opus 4.5"
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_an_exempt_copy_goes_too_unless_the_last_commit_keeps_one(repo, is_kept):
+    value = random_text(32, "0123456789abcdef")
+    repo.write(".commit-guard.toml", '[allow]\npaths = ["t/"]\n')
+    repo.write("t/notes", f"see {value}\n")
+    repo.write("b.py", f"API_SECRET = '{value}'  # gitleaks:allow\n")
+    build(repo, f"save; echo API_SECRET={value} >a.env; save; git rm -q a.env b.py; save")
+    if not is_kept:
+        build(repo, "git rm -q t/notes; save")
+    tree = repo.must("git rev-parse HEAD^{tree}")
+    fixed = fix_commits(repo.cwd)
+    assert (fixed.remaining.findings, repo.must("git rev-parse HEAD^{tree}")) == ([], tree)
+    paths = sorted(finding.path for finding in fixed.cleaned)
+    assert paths == (["a.env"] if is_kept else ["a.env", "b.py", "t/notes"])
+    assert (value in repo.must("git log -p")) == is_kept

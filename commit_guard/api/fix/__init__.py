@@ -6,12 +6,11 @@ keep their trees, so neither the index nor the work tree is touched.
 
 from __future__ import annotations
 
-import os
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
@@ -104,7 +103,7 @@ def fix_commits(
         commits, scope = commits_to_push(git, tips.values()), []
     require_whole(repository, commits)
     new_subjects = _subjects_by_commit(git, subjects or {}, commits)
-    with _object_store(repository, dry_run) as store, closing(Objects(store)) as objects:
+    with closing(Objects(repository, dry_run=dry_run)) as objects:
         fixed, held = _rewrite(objects, commits, tips, new_subjects, policy, dry_run)
     current = git.ask("symbolic-ref", "-q", "HEAD") or "HEAD"
     for finding in fixed.remaining.reported():
@@ -146,14 +145,15 @@ def _rewrite(
     with FoundValues() as values:
         before = _Check(git, commits, tips.values(), policy)
     with_copies = finding_copies(policy, values.values(), before.identities())
-    if with_copies is not policy:
-        before.add(_Check(git, commits, tips.values(), with_copies))
-    if not (before.to_clean() or subjects):
+    before.add_copies(with_copies)
+    findings = before.to_clean()
+    if not (findings or subjects):
         return Fixed(before.outcome), {}
 
-    changed = {finding.commit for finding in before.to_clean()} | subjects.keys()
+    findings += before.exempt_copies()
+    changed = {finding.commit for finding in findings} | subjects.keys()
     affected = list(dropwhile(lambda commit: commit not in changed, commits))
-    findings = before.to_clean() + before.baselined_in(affected)
+    findings += before.baselined_in(affected)
     # A tag may name a blob or a tree, which is in no commit's history.
     last_commits = {ref: commit for ref, tip in tips.items() if (commit := commit_of(git, tip))}
     files = FilePlanner(objects, with_copies, findings).plan(affected, last_commits)
@@ -173,11 +173,10 @@ def _rewrite(
     new_commits = [new_ids.get(commit, commit) for commit in commits]
     new_tips = [new_ids.get(tip, tip) for tip in tips.values()]
     after = _Check(git, new_commits, new_tips, policy)
-    if with_copies is not policy:
-        after.add(_Check(git, new_commits, new_tips, with_copies))
+    after.add_copies(with_copies)
     fixed = Fixed(
         remaining=after.outcome,
-        cleaned=_gone(findings, after.outcome.reported(), new_ids),
+        cleaned=_gone(findings, after.outcome.everything(), new_ids),
         moves=[Move(ref, tip, new_ids[tip]) for ref, tip in tips.items() if tip in new_ids],
         new_ids=new_ids,
         reverted_paths=sorted(files.reverted_paths),
@@ -191,6 +190,8 @@ class _Check:
     """The outcome of some commits and tags, and the findings of each annotated tag by its id."""
 
     def __init__(self, git: Git, commits: list[str], tips: Iterable[str], policy: Policy) -> None:
+        self._policy = policy
+        self._check_again = partial(_Check, git, commits, tips)
         self.outcome = outcome_of_commits(
             git, commits, policy, is_local_work=True, use_workers=False
         )
@@ -201,12 +202,14 @@ class _Check:
                 self.in_tags[tip] = of_tag.reported()
                 self.outcome.add(of_tag)
 
-    def add(self, other: _Check) -> None:
-        """Take the findings that a second check of the same commits has in new places."""
+    def add_copies(self, with_copies: Policy) -> None:
+        """Check again under a policy that knows the values, and take what is in new places."""
+        if with_copies is self._policy:
+            return
+        other = self._check_again(with_copies)
         seen = {(it.commit, it.place, breach(it)) for it in self.outcome.everything()}
-        for finding in other.outcome.findings:
-            if (finding.commit, finding.place, breach(finding)) not in seen:
-                self.outcome.findings.append(finding)
+        for ours, theirs in zip(self.outcome.lists(), other.outcome.lists(), strict=True):
+            ours += [it for it in theirs if (it.commit, it.place, breach(it)) not in seen]
         for tag, findings in other.in_tags.items():
             self.in_tags[tag] += findings
 
@@ -217,6 +220,10 @@ class _Check:
 
     def identities(self) -> set[str | None]:
         return {finding.identity for finding in self.to_clean() if finding.kind == SECRET}
+
+    def exempt_copies(self) -> list[Finding]:
+        identities = self.identities() - {None}
+        return [finding for finding in self.outcome.allowed if finding.identity in identities]
 
     def baselined_in(self, commits: Iterable[str]) -> list[Finding]:
         """The old credit in these commits. Under a new id, the baseline would not cover it."""
@@ -230,24 +237,6 @@ class _Check:
 
 
 def _gone(before: list[Finding], after: list[Finding], new_ids: Mapping[str, str]) -> list[Finding]:
-    left = {(finding.commit, finding.rule, breach(finding)) for finding in after}
-    return [
-        finding
-        for finding in before
-        if (new_ids.get(finding.commit or "", finding.commit), finding.rule, breach(finding))
-        not in left
-    ]
-
-
-@contextmanager
-def _object_store(repository: Repository, dry_run: bool) -> Iterator[Git]:
-    """A git to write with. In a dry run, what it writes is thrown away."""
-    git = repository.git
-    if not dry_run:
-        yield git
-        return
-    with tempfile.TemporaryDirectory(prefix="commit-guard-") as folder:
-        os.mkdir(os.path.join(folder, "info"))
-        with open(os.path.join(folder, "info", "alternates"), "wb") as alternates:
-            alternates.write(os.fsencode(repository.objects) + b"\n")
-        yield Git(git.cwd, git.env | {"GIT_OBJECT_DIRECTORY": folder})
+    old_ids: dict[str | None, str] = {new: old for old, new in new_ids.items()}
+    left = {(old_ids.get(it.commit, it.commit), it.rule, it.path, breach(it)) for it in after}
+    return [it for it in before if (it.commit, it.rule, it.path, breach(it)) not in left]

@@ -12,7 +12,7 @@ from commit_guard.api.fix.redaction import redacted
 from commit_guard.checks import run_checks
 from commit_guard.checks.known_findings import IN_FILES, lines_of
 from commit_guard.core.change import Change
-from commit_guard.core.finding import SECRET, Finding, Outcome
+from commit_guard.core.finding import SECRET, Finding
 from commit_guard.core.hunks import contents_of_bytes
 from commit_guard.core.policy import KNOWN_FINDINGS_FILE, Policy
 from commit_guard.git.base import tree_files
@@ -54,6 +54,7 @@ class FilePlanner:
         self._breaches = {breach(it) for it in findings if it.path or it.identity}
         self._secrets = [finding for finding in findings if finding.identity]
         self._plan = FilePlan()
+        self._kept_on_purpose: set[str] = set()  # a last commit has these in an exempt place
 
     def plan(self, commits: Sequence[str], last_commits: Mapping[str, str]) -> FilePlan:
         """No version that a ref's last commit has is replaced, so that its tree stays."""
@@ -72,7 +73,7 @@ class FilePlanner:
         # The last commit would only add such a finding again.
         self._breaches -= self._plan.held.keys()
         for version, earlier in earlier_entries.items():
-            if wanted := self._breaches.intersection(map(breach, found.get(version, ()))):
+            if wanted := self._to_remove(found.get(version, ())):
                 self._replace(version, wanted, earlier)
         return self._plan
 
@@ -88,8 +89,9 @@ class FilePlanner:
             )
             outcome = run_checks(changes, self._policy)
         found = defaultdict(list)
-        for finding in self._breaches_in(outcome):
-            found[versions[int(finding.commit or "")]].append(finding)
+        for finding in outcome.everything():
+            if breach(finding) in self._breaches:
+                found[versions[int(finding.commit or "")]].append(finding)
         for version in versions:
             if version.path == KNOWN_FINDINGS_FILE:
                 found[version] += self._hashes_in(version)
@@ -104,13 +106,21 @@ class FilePlanner:
             if f"{IN_FILES}{secret.identity}" in content
         ]
 
-    def _breaches_in(self, outcome: Outcome) -> list[Finding]:
-        return [finding for finding in outcome.reported() if breach(finding) in self._breaches]
+    def _to_remove(self, findings: Iterable[Finding]) -> set[str]:
+        """An allow comment or path is no reason to keep an old copy of a real secret."""
+        return self._breaches & {
+            breach(finding)
+            for finding in findings
+            if not (finding.allowed_by and breach(finding) in self._kept_on_purpose)
+        }
 
     def _note_held(self, ref: str, findings: Iterable[Finding]) -> None:
         for finding in findings:
-            places = self._plan.held.setdefault(breach(finding), {})
-            places.setdefault(ref, []).append(finding.place)
+            if finding.allowed_by:
+                self._kept_on_purpose.add(breach(finding))
+            else:
+                places = self._plan.held.setdefault(breach(finding), {})
+                places.setdefault(ref, []).append(finding.place)
 
     def _replace(self, version: Version, wanted: set[str], earlier: Entry | None) -> None:
         replacements = self._plan.replacements
@@ -134,4 +144,4 @@ class FilePlanner:
         if edited == original:  # the finding is in its name, or in what an LFS pointer stands for
             return None
         outcome = run_checks([Change(contents_of_bytes(version.path, edited))], self._policy)
-        return None if self._breaches_in(outcome) else edited
+        return None if self._to_remove(outcome.everything()) else edited

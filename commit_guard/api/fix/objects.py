@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from commit_guard.core import edits
 from commit_guard.git.file_versions import Entry
+from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.git.stream import Stream
 
@@ -70,11 +72,15 @@ class _Conversation:
 class Objects:
     """Reads and writes through a few running gits, which `close` ends."""
 
-    def __init__(self, git: Git) -> None:
-        self.git = git
-        self._reader = _Conversation(git, "cat-file", "--batch")
-        self._writers: dict[str, _Conversation] = {}
+    def __init__(self, repository: Repository, *, dry_run: bool) -> None:
+        self.git = git = repository.git
         self._folder = TemporaryDirectory(prefix="commit-guard-")
+        if dry_run:  # what is written is thrown away
+            alternates = Path(self._folder.name, "info", "alternates")
+            edits.write(alternates, os.fsencode(repository.objects) + b"\n")
+            self.git = Git(git.cwd, git.env | {"GIT_OBJECT_DIRECTORY": self._folder.name})
+        self._reader = _Conversation(self.git, "cat-file", "--batch")
+        self._writers: dict[str, _Conversation] = {}
 
     def close(self) -> None:
         for conversation in (self._reader, *self._writers.values()):
