@@ -79,7 +79,7 @@ def entry_for(finding: Finding, reason: str = "") -> Entry:
     return Entry(finding.fingerprint or "", finding.rule, finding.path or "", reason)
 
 
-def find_values(top: str, fingerprints: set[str]) -> dict[str, Finding]:
+def find_values(top: str, fingerprints: set[str]) -> list[Finding]:
     """Where each of these values stands, as far as that can be found without an audit."""
     found: dict[str, Finding] = {}
     for outcome in _outcomes_nearest_first(top):
@@ -88,7 +88,7 @@ def find_values(top: str, fingerprints: set[str]) -> dict[str, Finding]:
                 found.setdefault(finding.fingerprint, finding)
         if found.keys() == fingerprints:
             break
-    return found
+    return list(found.values())
 
 
 def _outcomes_nearest_first(top: str) -> Iterator[Outcome]:

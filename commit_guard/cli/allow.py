@@ -18,13 +18,18 @@ from argparse import ArgumentParser, Namespace
 
 from commit_guard.api import allow_list, trust
 from commit_guard.api.allow_list import Entry, entry_for
+from commit_guard.api.audit import survey
 from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
 from commit_guard.cli import CLEAN
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import Finding
 from commit_guard.core.policy import ALLOW_FOLDER, folder_around
 from commit_guard.gate.approvals import approve_allowed
 from commit_guard.report.text import inert, not_secret_advice
+from commit_guard.report.worklist import LOCAL_PREFIX
 
+FINGERPRINT = f"[0-9a-fA-F]{{{FINGERPRINT_LENGTH}}}"
+OWN_VALUE = "one of your own values, whose hash is never stored."
 # The argument is not repeated, in case it is the secret itself.
 BAD_TARGET = (
     f"give a fingerprint ({FINGERPRINT_LENGTH} hex digits, as the report prints it), "
@@ -64,26 +69,34 @@ def _row(entry: Entry) -> str:
 
 
 def _entries(top: str, targets: list[str], reason: str) -> list[Entry]:
-    entries: dict[str | None, Entry] = {}
-    fingerprints = set()
+    fingerprints = {target.lower() for target in targets if re.fullmatch(FINGERPRINT, target)}
+    entries = [Entry(name, reason=reason) for name in fingerprints]
+    findings = allow_list.find_values(top, fingerprints) if fingerprints else []
     for target in targets:
-        if re.fullmatch(f"[0-9a-fA-F]{{{FINGERPRINT_LENGTH}}}", target):
-            fingerprints.add(target.lower())
-            continue
-        place = re.fullmatch(r"(.+):([0-9]{1,12})", target)
-        if not place or not os.path.isfile(place[1]):
-            raise GuardError(BAD_TARGET)
-        findings = allow_list.findings_at(top, place[1], int(place[2]))
-        if not findings:
-            raise GuardError(f"there is no finding at {target}")
-        for finding in findings:
-            if finding.variables:
-                raise GuardError(
-                    f"{target} has one of your own values, whose hash is never stored."
-                    f" {not_secret_advice(finding)}"
-                )
-        entries |= {finding.fingerprint: entry_for(finding, reason) for finding in findings}
-    found = allow_list.find_values(top, fingerprints) if fingerprints else {}
-    entries |= {name: Entry(name, reason=reason) for name in fingerprints}
-    entries |= {name: entry_for(finding, reason) for name, finding in found.items()}
-    return sorted(entries.values(), key=lambda entry: entry.fingerprint)
+        if re.fullmatch(f"{LOCAL_PREFIX}[0-9a-f]+", target):
+            entries.append(_audited_entry(top, target, reason))
+        elif target.lower() not in fingerprints:
+            findings += _findings_at(top, target)
+    entries += [entry_for(finding, reason) for finding in findings]
+    by_name = {entry.fingerprint: entry for entry in entries}
+    return [by_name[name] for name in sorted(by_name)]
+
+
+def _audited_entry(top: str, local_id: str, reason: str) -> Entry:
+    ((_, secret),) = survey([top]).copies_of(local_id)
+    if secret.in_use:
+        raise GuardError(f"{local_id} is {OWN_VALUE} Add its variable to secrets.not_secret.")
+    return Entry(secret.fingerprint, secret.rule, secret.first.path or "", reason)
+
+
+def _findings_at(top: str, target: str) -> list[Finding]:
+    place = re.fullmatch(r"(.+):([0-9]{1,12})", target)
+    if not place or not os.path.isfile(place[1]):
+        raise GuardError(BAD_TARGET)
+    findings = allow_list.findings_at(top, place[1], int(place[2]))
+    if not findings:
+        raise GuardError(f"there is no finding at {target}")
+    for finding in findings:
+        if finding.variables:
+            raise GuardError(f"{target} has {OWN_VALUE} {not_secret_advice(finding)}")
+    return findings

@@ -18,7 +18,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from commit_guard.agents.markers import run_by_agent
-from commit_guard.api.audit import audit, revoke
+from commit_guard.api.audit import revoke, survey
 from commit_guard.cli import CLEAN, FAILED, FINDINGS
 from commit_guard.cli.check import progress_bar
 from commit_guard.cli.output import add_config_option
@@ -45,14 +45,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if bool(args.revoked) != bool(args.reason.strip()):
         raise GuardError("give --revoked and --reason together.")
-    result = audit(args.paths or ".", config=args.config, use_workers=True, progress=progress_bar)
+    result = survey(args.paths or ["."], args.config, progress=progress_bar)
     for path, cause in result.errors.items():
         print(inert(f"commit-guard: {path} was not audited: {cause}"), file=sys.stderr)
     if args.revoked:
         for path in revoke(result, [name.lower() for name in args.revoked], args.reason):
             print(inert(f"Recorded as revoked in {path}"))
     else:
-        _report(result, args.format, args.output)
+        _report(result.hide_private_hashes(), args.format, args.output)
     if result.errors:
         return FAILED
     return FINDINGS if result.count() and not args.revoked else CLEAN

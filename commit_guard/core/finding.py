@@ -24,25 +24,6 @@ class Finding:
     that for comparing values, and must never be printed or stored.
     """
 
-    __slots__ = (
-        "kind",
-        "rule",
-        "path",
-        "part",
-        "line",
-        "end_line",
-        "excerpt",
-        "remedy",
-        "fingerprint",
-        "allowed_by",
-        "commit",
-        "revocation",
-        "author",
-        "date",
-        "variables",
-        "identity",
-    )
-
     def __init__(
         self,
         kind: str,
@@ -97,18 +78,6 @@ class Outcome:
     Only `findings` block. `warnings` are those at the level "warn", and `allowed` are exempt.
     `help` is the policy's text for whoever is refused.
     """
-
-    __slots__ = (
-        "findings",
-        "warnings",
-        "allowed",
-        "allow_comments",
-        "commits",
-        "messages",
-        "files",
-        "lines",
-        "help",
-    )
 
     def __init__(self) -> None:
         self.findings: list[Finding] = []

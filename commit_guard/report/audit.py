@@ -12,7 +12,7 @@ from commit_guard.core.finding import ATTRIBUTION, SECRET, Finding
 from commit_guard.report.commands import our_command
 from commit_guard.report.documents import as_json
 from commit_guard.report.text import BOLD, BOLD_RED, PLAIN, count, inert
-from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, State
+from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, Copies, State
 
 MOST_UNREAD = 5
 MOST_REFS = 3
@@ -42,9 +42,7 @@ def render_text(audit: Audit, *, for_agent: bool = False, colour: bool = False) 
     return "\n\n".join(filter(None, parts))
 
 
-def _block(
-    copies: Sequence[tuple[AuditedRepository, AuditedSecret]], names: dict[str, str], colour: bool
-) -> str:
+def _block(copies: Copies, names: dict[str, str], colour: bool) -> str:
     worst = copies[0][1]
     rule, fingerprint = inert(worst.rule), worst.fingerprint
     if colour:

@@ -13,8 +13,6 @@ from commit_guard import __version__
 from commit_guard.core.finding import ALLOW_COMMENT, ATTRIBUTION, SECRET, Finding, Outcome
 from commit_guard.report.text import explanation, inert, render_help
 
-# These keys are a public interface: add, but never rename.
-FINDING_KEYS = [name for name in Finding.__slots__ if name != "identity"]
 COUNTS = ("commits", "messages", "files", "lines")
 
 SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -42,11 +40,15 @@ def as_json(document: object) -> str:
 def render_json(outcome: Outcome) -> str:
     report: dict[str, object] = {"version": __version__}
     for name in ("findings", "warnings", "allowed", "allow_comments"):
-        findings = getattr(outcome, name)
-        report[name] = [{key: getattr(each, key) for key in FINDING_KEYS} for each in findings]
+        report[name] = [_entry(finding) for finding in getattr(outcome, name)]
     report["checked"] = {name: getattr(outcome, name) for name in COUNTS}
     report["help"] = outcome.help if outcome.findings else ""
     return as_json(report)
+
+
+def _entry(finding: Finding) -> dict[str, object]:
+    """These keys are a public interface: add, but never rename."""
+    return {key: value for key, value in vars(finding).items() if key != "identity"}
 
 
 def render_gitlab(outcome: Outcome) -> str:

@@ -5,6 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import KNOWN_SECRET
+
+LOCAL_PREFIX = "local-"
+
 
 class State(StrEnum):
     OPEN = "open"
@@ -50,6 +55,12 @@ class AuditedSecret:
     reason: str = ""
     also_in: list[str] = field(default_factory=list)
 
+    def may_show_hash(self) -> bool:
+        """Reports get passed on. A password can be guessed from its hash, but a token cannot."""
+        if self.is_token:
+            return self.rule != KNOWN_SECRET
+        return self.pushed and not self.in_use
+
     def urgency(self) -> tuple[object, ...]:
         """A key that sorts the most urgent first, and then the oldest."""
         risks = (self.in_use, self.pushed, self.is_token, self.in_tree)
@@ -68,6 +79,12 @@ class AuditedRepository:
     ai_credits: int
     not_read: list[str]
 
+    def urgency(self) -> tuple[object, ...]:
+        return not self.secrets, min(map(AuditedSecret.urgency, self.secrets), default=())
+
+
+Copies = list[tuple[AuditedRepository, AuditedSecret]]
+
 
 @dataclass
 class Audit:
@@ -78,13 +95,29 @@ class Audit:
     repositories: list[AuditedRepository] = field(default_factory=list)
     errors: dict[str, str] = field(default_factory=dict)
 
-    def values(self) -> list[list[tuple[AuditedRepository, AuditedSecret]]]:
+    def values(self) -> list[Copies]:
         """Each value once, with every clone's copy of it. The most urgent come first."""
         copies = [(clone, secret) for clone in self.repositories for secret in clone.secrets]
-        by_value: dict[str, list[tuple[AuditedRepository, AuditedSecret]]] = {}
+        by_value: dict[str, Copies] = {}
         for clone, secret in sorted(copies, key=lambda copy: copy[1].urgency()):
             by_value.setdefault(secret.fingerprint, []).append((clone, secret))
         return list(by_value.values())
+
+    def copies_of(self, name: str) -> Copies:
+        """Every clone's copy of the value that has this fingerprint or local id."""
+        for copies in self.values():
+            if any(name in (secret.fingerprint, secret.local_id) for _, secret in copies):
+                return copies
+        # The argument is not repeated, in case it is the secret itself.
+        raise GuardError("the audit of these clones lists no such fingerprint. Nothing changed.")
+
+    def hide_private_hashes(self) -> Audit:
+        for copies in self.values():
+            secrets = [secret for _, secret in copies]
+            if not any(secret.may_show_hash() for secret in secrets):
+                for secret in secrets:
+                    secret.fingerprint = secrets[0].local_id
+        return self
 
     def count(self, state: State = State.OPEN) -> int:
         """The number of different values that are in this state."""

@@ -106,6 +106,24 @@ def test_no_hash_of_an_unpushed_password_is_reported_or_stored(inside):
     assert names == sorted([token["local_id"], password["local_id"]])
 
 
+def test_a_local_id_can_be_allowed(inside):
+    inside.must(f"echo DB_PASSWORD={PASSWORD} >a.env; {SAVE}; git rm -q a.env; {SAVE}")
+    must_here(inside, f"allow {secrets(inside)[0]['fingerprint']}")
+    assert [each["state"] for each in secrets(inside)] == ["allowed"]
+
+
+def test_a_password_in_use_is_revoked_for_the_team_by_either_name(inside):
+    inside.must(f"echo DB_PASSWORD={PASSWORD} >a.env; {SAVE}; git push -q")
+    digest = secrets(inside)[0]["fingerprint"]
+    inside.must("cp a.env .env; echo .env >.git/info/exclude")
+    (in_mirror,) = secrets(inside, "../remote.git")
+    assert (in_mirror["in_use"], in_mirror["fingerprint"] == digest) == (True, False)
+    assert run_here(inside, f"allow {in_mirror['fingerprint']}").returncode == 2
+    must_here(inside, f"audit --revoked {digest} --reason Dead")
+    assert digest not in inside.must("git commit -qm Revoked; git push -q; rm .env; git log -p")
+    assert [each["state"] for each in secrets(inside, "../remote.git")] == ["revoked"]
+
+
 def test_only_a_verdict_makes_a_secret_allowed(inside):
     tokens = [github_token(number) for number in range(4)]
     entries = [

@@ -6,20 +6,20 @@ import multiprocessing
 import signal
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import suppress
 from contextvars import Context
 from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
 from commit_guard import __version__
-from commit_guard.api import workers
+from commit_guard.api import trust, workers
 from commit_guard.api.allow_list import require_no_secret
-from commit_guard.api.audit.clone import Clone, record_revoked
+from commit_guard.api.audit.clone import Clone, known_fingerprints, record_revoked
 from commit_guard.api.audit.discovery import find_clones
 from commit_guard.api.history import Progress
 from commit_guard.api.trust import Path
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.core.finding import KNOWN_SECRET
 from commit_guard.git.repository import folder_of
 from commit_guard.report.printing import masked
 from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, State
@@ -31,29 +31,37 @@ if TYPE_CHECKING:
 LARGE_CLONE_KIB = 16_000
 MOST_SIDE_BY_SIDE = 4
 
-# Given `total` steps and their `label`, it returns what is to be told as they are taken.
+# Given `total` steps and their `label`, it returns the function that advances a progress bar.
 LabelledProgress = Callable[..., Callable[[int], object]]
 # A clone's audit with the fingerprints of its known values, or else why it failed.
 Attempt = tuple[AuditedRepository, set[str]] | str
 
 
 def audit(
-    paths: Repo | Iterable[Repo] = ".",
-    *,
-    config: Path | None = None,
-    use_workers: bool = False,
-    progress: LabelledProgress = lambda total, label: lambda count: None,
+    paths: Repo | Iterable[Repo] = ".", *, config: Path | None = None, use_workers: bool = False
 ) -> Audit:
     """List the secrets in every ref of these clones, or of the clones in these folders.
 
     A clone that cannot be read is named in the result's `errors`, and hides no other.
     """
+    if isinstance(paths, str) or not isinstance(paths, Iterable):
+        paths = [paths]
+    return survey(map(folder_of, paths), config, use_workers).hide_private_hashes()
+
+
+def survey(
+    paths: Iterable[str],
+    config: Path | None = None,
+    use_workers: bool = True,
+    progress: LabelledProgress = lambda total, label: lambda count: None,
+) -> Audit:
+    """An audit in which every fingerprint is still a hash. It must not be shown as it is."""
     result = Audit(__version__, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
     errors: dict[str, str] = {}
-    names = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    sizes = find_clones(map(folder_of, names), errors)
     in_use: set[str] = set()
-    for path, attempt in _audit_each(sizes, config, use_workers, progress):
+    with suppress(GuardError):  # the current folder need not be among the clones, or be readable
+        in_use |= known_fingerprints(trust.for_person(".", config))
+    for path, attempt in _audit_each(find_clones(paths, errors), config, use_workers, progress):
         if isinstance(attempt, str):
             errors[path] = attempt
         else:
@@ -66,20 +74,13 @@ def audit(
 
 
 def revoke(result: Audit, fingerprints: Collection[str], reason: str) -> list[str]:
-    """Record in each audited clone that holds them that these secrets are dead.
+    """Record in each surveyed clone that holds them that these secrets are dead.
 
     Returns the paths of the records. Raises GuardError, and writes none, if no clone holds one.
     """
     require_no_secret(reason)
-    held = [(clone.path, secret) for clone in result.repositories for secret in clone.secrets]
-    copies = []
-    for name in fingerprints:
-        named = [copy for copy in held if name in (copy[1].fingerprint, copy[1].local_id)]
-        if not named:
-            # The argument is not repeated, in case it is the secret itself.
-            raise GuardError("the audit lists no such fingerprint, so nothing was recorded.")
-        copies += named
-    return [record_revoked(path, secret, reason) for path, secret in copies]
+    copies = [copy for name in fingerprints for copy in result.copies_of(name)]
+    return [record_revoked(clone.path, secret, reason) for clone, secret in copies]
 
 
 def _audit_each(
@@ -117,7 +118,7 @@ def _audit_clone(
     try:
         clone = Clone(path, config)
         # In a context of its own, a clone is searched only for its own values.
-        return Context().run(clone.audit, use_workers, progress), clone.known_fingerprints()
+        return Context().run(clone.audit, use_workers, progress), known_fingerprints(clone.policy)
     except Exception as error:
         return describe(error)
 
@@ -133,16 +134,6 @@ def _join(result: Audit, in_use: set[str]) -> None:
             secret.also_in = [other.path for other, _ in copies if other is not clone]
             if revoked:
                 secret.state, secret.reason = State.REVOKED, revoked.reason
-        if not any(map(_may_show_hash, secrets)):
-            for secret in secrets:
-                secret.fingerprint = secrets[0].local_id
     for clone in result.repositories:
         clone.secrets.sort(key=AuditedSecret.urgency)
-    result.repositories.sort(key=lambda c: (not c.secrets, [s.urgency() for s in c.secrets[:1]]))
-
-
-def _may_show_hash(secret: AuditedSecret) -> bool:
-    """A report gets passed on, and a password can be guessed from its hash, though no token can."""
-    if secret.is_token:
-        return secret.rule != KNOWN_SECRET
-    return secret.pushed and not secret.in_use
+    result.repositories.sort(key=AuditedRepository.urgency)

@@ -22,11 +22,16 @@ from commit_guard.core.finding import ATTRIBUTION, KNOWN_SECRET, Finding, Outcom
 from commit_guard.core.found_values import FoundValues
 from commit_guard.core.policy import BASELINE_FILE, KNOWN_FINDINGS_FILE, Folder, Policy
 from commit_guard.report.printing import masked
-from commit_guard.report.worklist import AuditedRepository, AuditedSecret, Origin, State
+from commit_guard.report.worklist import (
+    LOCAL_PREFIX,
+    AuditedRepository,
+    AuditedSecret,
+    Origin,
+    State,
+)
 
 # Below git's own folder, for a bare clone, and for a secret that no remote may learn of.
 PRIVATE_FOLDER = "commit-guard/revoked"
-LOCAL_PREFIX = "local-"
 GENERAL_REMEDY = "Change it in the service that accepts it."
 
 
@@ -44,10 +49,10 @@ class Clone:
         cleared = only_false_alarms(policy.read(BASELINE_FILE) or b"")
         unlisted = {KNOWN_FINDINGS_FILE: b"", BASELINE_FILE: cleared}
         self._shapes_only = own_files.with_contents(policy, unlisted)
-        self._policy = own_files.with_contents(trust.with_known_values(policy, top), unlisted)
+        self.policy = own_files.with_contents(trust.with_known_values(policy, top), unlisted)
 
     def audit(self, use_workers: bool, progress: Progress | None) -> AuditedRepository:
-        git, policy = self._git, self._policy
+        git, policy = self._git, self.policy
         with FoundValues():
             outcome = outcome_of_range(
                 git, None, policy, use_workers=use_workers, progress=progress
@@ -59,9 +64,6 @@ class Clone:
         return AuditedRepository(
             path, head, secrets, outcome.commits, len(credited), _not_read(outcome)
         )
-
-    def known_fingerprints(self) -> set[str]:
-        return {fingerprint(known.value) for known in self._policy.known_values if known.is_secret}
 
     def _with_own_rules(self, findings: list[Finding]) -> list[Finding]:
         """A known value hides the rule that would find it, and that rule says more in an audit."""
@@ -78,7 +80,7 @@ class Clone:
         return findings
 
     def _secrets(self, findings: list[Finding]) -> list[AuditedSecret]:
-        trace = Trace(self._git, findings, self._policy)
+        trace = Trace(self._git, findings, self.policy)
         reach = Reach(self._git, {finding.commit for finding in findings}, trace.masked)
         findings.sort(key=lambda f: (-reach.age.get(f.commit, -1), f.path or "", f.line or 0))
         secrets, seen = [], Counter[str]()
@@ -92,13 +94,17 @@ class Clone:
 
     def _mark_revoked(self, secrets: list[AuditedSecret]) -> None:
         private = Folder(self._repository.common_dir)
-        records = [(self._policy.repository_files, REVOKED_FOLDER), (private, PRIVATE_FOLDER)]
+        records = [(self.policy.repository_files, REVOKED_FOLDER), (private, PRIVATE_FOLDER)]
         for files, folder in records:
             names = set(files.names(folder)) if files else set()
             for secret in secrets:
                 for name in names.intersection((secret.fingerprint, secret.local_id)):
                     secret.state = State.REVOKED
                     secret.reason = read_entry(Policy(files), name, folder).reason
+
+
+def known_fingerprints(policy: Policy) -> set[str]:
+    return {fingerprint(known.value) for known in policy.known_values if known.is_secret}
 
 
 def _is_content(finding: Finding) -> bool:
@@ -146,10 +152,9 @@ def _remedy(finding: Finding) -> str:
 def record_revoked(path: str, secret: AuditedSecret, reason: str) -> str:
     """Write the record, and stage it if it may be shared. Returns its path."""
     repository = open_clone(path)
-    is_public = secret.pushed and not secret.fingerprint.startswith(LOCAL_PREFIX)
-    name = secret.fingerprint if is_public else secret.local_id
+    name = secret.fingerprint if secret.pushed and secret.may_show_hash() else secret.local_id
     text = Entry(name, secret.rule, secret.first.path or "", reason).text()
-    if is_public and repository.top:
+    if secret.pushed and repository.top:
         own_files.store(repository.top, {f"{REVOKED_FOLDER}/{name}": text})
         return os.path.join(repository.top, REVOKED_FOLDER, name)
     record = Path(repository.common_dir, PRIVATE_FOLDER, name)
