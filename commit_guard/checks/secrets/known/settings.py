@@ -53,7 +53,7 @@ def settings_in(content: bytes) -> Iterator[tuple[bytes, bytes]]:
         if b"\\" in double_quoted:
             double_quoted = compiled(rb"""\\(["'\\$])""").sub(rb"\1", double_quoted)
         value = b"".join((double_quoted, *other_forms))
-        if value.startswith((b'{"', b'{ ')):
+        if value.startswith((b'{"', b"{ ")):
             yield from settings_in(value)
         elif value:
             yield name, value
