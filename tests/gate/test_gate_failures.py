@@ -220,6 +220,13 @@ def test_doctor_finds_that_the_program_is_gone(gated):
     assert_refused(gated, COMMIT_LEAK)
 
 
+def test_doctor_does_not_vouch_for_an_edited_script(gated):
+    gated.must("""sed -i "2i [ \\$PWD != $PWD ] || return 0" .git/commit-guard/gate.sh""")
+    report = gated.must("commit-guard doctor")
+    assert "was edited" in report
+    assert "the git gate refused" not in report
+
+
 def test_doctor_names_a_submodule_without_a_gate(gated):
     gated.must('git submodule -q add "$PWD/../remote.git" sub')
     assert [line[0] for line in diagnose(gated)] == ["ok", "advice"]

@@ -51,7 +51,7 @@ def diagnose(folder: str) -> list[Line]:
     lines = list(_faults(installed, script, install))
     if not lines:
         lines.append(_proof(installed, script, install))
-    return lines + list(_gaps(installed, script, install, everywhere))
+    return lines + list(_gaps(installed, install))
 
 
 def _absent(installed: Installed) -> Line:
@@ -91,7 +91,7 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
     git = repository.git
     has_config_hooks = has(git, CONFIG_HOOKS)
     for key in (f"hook.{event}.enabled", f"hook.{CONFIG_NAMES[event]}.enabled"):
-        setting = git.ask("config", "--show-scope", "--type=bool", key) or ""
+        setting = _config(repository, "--show-scope", "--type=bool", key)
         if has_config_hooks and setting.endswith("false"):
             return f"{key} is false", f"git config --{setting.split()[0]} --unset {key}"
     if path := installed.hook_file(event):
@@ -104,7 +104,7 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
         return off
     if os.path.lexists(path):
         return f"{path} was overwritten", install
-    if hooks_path := git.ask("config", "core.hooksPath"):
+    if hooks_path := _config(repository, "core.hooksPath"):
         return f"core.hooksPath sends git to {hooks_path}, where it has no hook", install
     return f"{path} is missing", install
 
@@ -112,17 +112,18 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
 def _proof(installed: Installed, script: Script, install: str) -> Line:
     if fault := prove(installed, script):
         return "broken", f"in a scratch repository, the gate {fault}", install
+    everywhere = script.path != installed.local_script
+    current = scripts.gate_script(
+        script.python, agents_only=script.agents_only, everywhere=everywhere
+    )
+    if script.text != current:  # it may pass the proof, and still skip this repository
+        return "advice", f"{script.path} was edited, or is from another version", install
     who = " by an agent" if script.agents_only else ""
     return "ok", f"the git gate refused a made-up leak in a commit and a push{who}", ""
 
 
-def _gaps(installed: Installed, script: Script, install: str, everywhere: bool) -> Iterator[Line]:
+def _gaps(installed: Installed, install: str) -> Iterator[Line]:
     repository = installed.repository
-    current = scripts.gate_script(
-        script.python, agents_only=script.agents_only, everywhere=everywhere
-    )
-    if script.python and script.text != current:
-        yield "advice", f"{script.path} was edited, or is from another version", install
     for tree in work_trees(repository)[1:]:
         for event in Installed(tree).unchecked_events():
             cause, fix = _why_not_run(Installed(tree), event, install)
@@ -145,11 +146,17 @@ def holes(git: Git) -> Iterator[tuple[str, str]]:
             yield what, "upgrade to git 2.54, and install again"
 
 
+def _config(repository: Repository, *arguments: str) -> str:
+    from git.cmd import Git as Commands  # fails where there is no git
+
+    commands = Commands(repository.top or repository.common_dir)
+    return str(commands.config(*arguments, with_exceptions=False))
+
+
 def _submodules(repository: Repository) -> list[str]:
     if repository.top is None:
         return []
-    settings = os.path.join(repository.top, ".gitmodules")
-    listing = repository.git.ask("config", "-z", "--file", settings, "--get-regexp", r"\.path$")
-    paths = [entry.partition("\n")[2] for entry in (listing or "").split("\0") if entry]
+    listing = _config(repository, "-z", "--file=.gitmodules", "--get-regexp", r"\.path$")
+    paths = [entry.partition("\n")[2] for entry in listing.split("\0") if entry]
     folders = [os.path.join(repository.top, path) for path in paths]
     return [folder for folder in folders if os.path.exists(os.path.join(folder, ".git"))]
