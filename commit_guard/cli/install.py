@@ -18,14 +18,7 @@ from argparse import ArgumentParser, Namespace
 
 from commit_guard.agents import NAMES, load_agent
 from commit_guard.agents.agent import PROJECT
-from commit_guard.cli.install_steps import (
-    GATE,
-    add_shared_options,
-    carry_out,
-    check_targets,
-    wants_gate,
-    with_companions,
-)
+from commit_guard.cli import install_steps as steps
 from commit_guard.core.errors import GuardError
 from commit_guard.hook.extras import EXTRAS, parse_extra
 from commit_guard.install.agents import machine
@@ -36,17 +29,10 @@ from commit_guard.install.gate import setup as gate
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_shared_options(parser)
-    parser.add_argument(
-        "--guards", action="store_true", help="also guard secret files, the network and your work"
-    )
-    parser.add_argument(
-        "--with",
-        dest="extras",
-        action="append",
-        default=[],
-        metavar="NAME[=COMMAND]",
-        help=f"add an extra hook (claude): {', '.join(EXTRAS)}",
+    steps.add_shared_options(
+        parser,
+        guards="also guard secret files, the network and your work",
+        extras=f"add an extra hook (claude): {', '.join(EXTRAS)}",
     )
     parser.add_argument(
         "--cloud",
@@ -68,15 +54,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    targets = with_companions(args.targets, args.scope) or _targets_found(args)
-    check_targets(args, targets)
+    targets = steps.choose_targets(args, _targets_found)
     for extra in args.extras:
         parse_extra(extra)
     if args.scope != PROJECT:
         if args.cloud_source is not None:
             raise GuardError("--cloud needs --project, since cloud sessions read no other file.")
         machine.require_importable()
-    status = carry_out(targets, lambda target: _install(target, args))
+    status = steps.carry_out(targets, lambda target: _install(target, args))
     if not (status or args.dry_run):
         print("To prove that it works: commit-guard doctor")
     return status
@@ -84,7 +69,7 @@ def run(args: Namespace) -> int:
 
 def _targets_found(args: Namespace) -> list[str]:
     names = [agent.name for agent in machine.agents_found(args.scope)]
-    has_gate = wants_gate(args)
+    has_gate = steps.wants_gate(args)
     how = f"Name one to install it anyway: {', '.join(NAMES)}."
     if not names and not has_gate:
         raise GuardError(f"no coding agent was found, and this is not a git repository. {how}")
@@ -92,19 +77,13 @@ def _targets_found(args: Namespace) -> list[str]:
         print(f"No coding agent was found. {how}")
     if not has_gate:
         print("This is not a git repository. For the gate, run `commit-guard install git` in one.")
-    return [*names, GATE] if has_gate else names
+    return [*names, steps.GATE] if has_gate else names
 
 
 def _install(target: str, args: Namespace) -> list[str]:
-    if target != GATE:
-        options = Options(args.guards, tuple(args.extras), args.cloud_source)
-        return agents.install(
-            load_agent(target),
-            args.scope,
-            options,
-            attribution=args.attribution,
-            dry_run=args.dry_run,
-        )
+    if target != steps.GATE:
+        options = Options(args.guards, tuple(args.extras), args.cloud_source, args.attribution)
+        return agents.install(load_agent(target), args.scope, options, dry_run=args.dry_run)
     return gate.install(
         ".",
         agents_only=args.agents_only,

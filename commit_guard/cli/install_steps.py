@@ -28,7 +28,8 @@ LIMITED = {
 }
 
 
-def add_shared_options(parser: ArgumentParser) -> None:
+def add_shared_options(parser: ArgumentParser, *, guards: str, extras: str) -> None:
+    """`guards` and `extras` are the help for --guards and --with."""
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(TARGETS))
     scope = parser.add_mutually_exclusive_group()
     for name, meaning in {
@@ -44,24 +45,27 @@ def add_shared_options(parser: ArgumentParser) -> None:
     parser.add_argument("--under", metavar="FOLDER", help="every clone under this folder (git)")
     parser.set_defaults(scope=USER)
     parser.add_argument("--dry-run", action="store_true", help="show the changes, and make none")
+    parser.add_argument("--guards", action="store_true", help=guards)
+    parser.add_argument(
+        "--with", dest="extras", action="append", default=[], metavar="NAME[=COMMAND]", help=extras
+    )
 
 
-def with_companions(targets: list[str], scope: str) -> list[str]:
-    """The targets, and the other agents of the same products."""
-    named = [load_agent(target) for target in targets if target in NAMES]
-    others = [name for agent in named for name in agent.companions]
-    return [*targets, *(name for name in others if scope in load_agent(name).files)]
-
-
-def check_targets(args: Namespace, targets: list[str]) -> None:
-    for target in targets:
+def choose_targets(args: Namespace, default: Callable[[Namespace], list[str]]) -> list[str]:
+    """The named targets and the other agents of their products, or else the default ones."""
+    targets = list(args.targets) or default(args)
+    for target in args.targets:
         if target not in TARGETS:
             raise GuardError(f"'{target}' is not a target. Choose from: {', '.join(TARGETS)}.")
+        if target != GATE:
+            others = load_agent(target).companions
+            targets += [name for name in others if args.scope in load_agent(name).files]
     if args.scope != USER and args.targets == [GATE]:
         raise GuardError(f"--{args.scope} is for agents. The gate belongs to one clone.")
     for option, (spelling, suited) in LIMITED.items():
         if getattr(args, option, None) and not set(targets) & set(suited):
             raise GuardError(f"{spelling} is only for: {', '.join(suited)}.")
+    return targets
 
 
 def carry_out(targets: Iterable[str], step: Callable[[str], list[str]]) -> int:

@@ -13,14 +13,7 @@ from argparse import ArgumentParser, Namespace
 
 from commit_guard.agents import all_agents, load_agent
 from commit_guard.agents.agent import USER, Agent
-from commit_guard.cli.install_steps import (
-    GATE,
-    add_shared_options,
-    carry_out,
-    check_targets,
-    wants_gate,
-    with_companions,
-)
+from commit_guard.cli import install_steps as steps
 from commit_guard.hook.extras import require_known
 from commit_guard.install.agents import cloud
 from commit_guard.install.agents import setup as agents
@@ -31,24 +24,18 @@ from commit_guard.install.gate import setup as gate
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_shared_options(parser)
-    parser.add_argument("--guards", action="store_true", help="remove only the opt-in guards")
-    parser.add_argument(
-        "--with",
-        dest="extras",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="remove only this extra hook (claude)",
+    steps.add_shared_options(
+        parser,
+        guards="remove only the opt-in guards",
+        extras="remove only this extra hook (claude)",
     )
 
 
 def run(args: Namespace) -> int:
-    targets = with_companions(args.targets, args.scope) or _every_target(args)
-    check_targets(args, targets)
+    targets = steps.choose_targets(args, _every_target)
     for name in {extra.partition("=")[0] for extra in args.extras} - {cloud.NAME}:
         require_known(name)
-    return carry_out(targets, lambda target: _uninstall(target, args))
+    return steps.carry_out(targets, lambda target: _uninstall(target, args))
 
 
 def _every_target(args: Namespace) -> list[str]:
@@ -58,8 +45,8 @@ def _every_target(args: Namespace) -> list[str]:
     # With none installed, each says so, which shows where we looked.
     installed = [agent for agent in suited if _has_our_hooks(agent)]
     names = [agent.name for agent in installed or suited]
-    has_gate = args.scope == USER and not args.guards and wants_gate(args)
-    return [*names, GATE] if has_gate else names
+    has_gate = args.scope == USER and not args.guards and steps.wants_gate(args)
+    return [*names, steps.GATE] if has_gate else names
 
 
 def _has_our_hooks(agent: Agent) -> bool:
@@ -70,7 +57,7 @@ def _has_our_hooks(agent: Agent) -> bool:
 
 
 def _uninstall(target: str, args: Namespace) -> list[str]:
-    if target == GATE:
+    if target == steps.GATE:
         return gate.uninstall(
             ".", everywhere=args.everywhere, under=args.under, dry_run=args.dry_run
         )

@@ -50,7 +50,8 @@ def test_what_was_never_set_up_is_only_advice(repo):
 @pytest.mark.slow
 def test_every_installed_hook_is_proved_and_nothing_is_logged(repo):
     agents = [agent for agent in USER_FILES if agent != "codex"]
-    repo.must(f"commit-guard install git {' '.join(agents)}; commit-guard install claude --project")
+    must_here(repo, f"install git {' '.join(agents)}")
+    must_here(repo, "install claude --project")
     report = doctor(repo, 0)
     assert report.count("refused a made-up leak") == len(agents) + 2
     assert "note    Claude Code runs no hook when it is started with --bare" in report
@@ -143,6 +144,7 @@ def test_a_gitleaks_config_until_it_is_carried_over(repo):
     )
     assert ".gitleaks.toml was not carried over" in doctor(repo, 0)
     must_here(repo, "init")
+    must_here(repo, "uninstall")  # proving each hook takes time
     assert "carried over" not in doctor(repo, 0)
 
 

@@ -15,7 +15,7 @@ from commit_guard.report.text import inert
 
 # What Claude Code adds by itself, and how the model is told to leave it out.
 CREDITS = {
-    "Co-Authored-By: Claude <noreply@anthropic.com>": "a Co-Authored-By trailer for an AI",
+    AGENT.trailer: "a Co-Authored-By trailer for an AI",
     "Generated with [Claude Code](https://claude.com/claude-code)": 'a "Generated with" footer',
     "https://claude.ai/code/session_01ExampleExampleExample": "a link to this session",
 }

@@ -23,6 +23,7 @@ class Options:
     guards: bool = False
     extras: tuple[str, ...] = ()
     cloud_source: str | None = None
+    attribution: str | None = None  # KEEP or OFF, if the user has chosen
 
 
 def installed_lines(agent: Agent, path: Path) -> list[HookLine]:

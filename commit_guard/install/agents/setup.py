@@ -76,17 +76,11 @@ def install_found(scope: str = USER, *, dry_run: bool = False) -> list[str]:
 
 
 def install(
-    agent: Agent,
-    scope: str,
-    options: Options = PLAIN,
-    *,
-    attribution: str | None = None,
-    dry_run: bool = False,
+    agent: Agent, scope: str, options: Options = PLAIN, *, dry_run: bool = False
 ) -> list[str]:
-    """Install an agent's hooks. `attribution` is KEEP or OFF, if the user has chosen."""
     hooks = plan_install(agent, scope, options)
     job = Job(agent, scope, hooks)
-    job.change_attribution(lambda setting: setting.install(attribution))
+    job.change_attribution(lambda setting: setting.install(options.attribution))
     is_needed, notes = bool(job.needed_edits()), job.notes
     if not dry_run:
         job.carry_out()

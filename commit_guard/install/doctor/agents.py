@@ -44,7 +44,9 @@ def examine_agent(agent: Agent) -> list[Line]:
         lines.append(Line(ADVICE, f"{agent.title} is not guarded", install_command(agent, USER)))
     lines += our_variables(agent, configuration)
     if scopes and all(line.status != BROKEN for line in lines):
-        holes = agent.blind_spots + (agent.project_blind_spots if scopes == {PROJECT} else ())
+        holes = agent.blind_spots
+        if scopes == {PROJECT}:
+            holes += agent.project_blind_spots
         lines += [Line(NOTE, f"{agent.title} {hole}") for hole in holes]
     return list(dict.fromkeys(lines))
 
