@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --editable
 
-.PHONY: demo test test-slow lint
+.PHONY: judge demo test test-slow lint
 
 # make demo [REPO=path]. The path reaches the script as a variable, so that it stays text.
 demo: export DEMO_REPOSITORY := $(value REPO)
@@ -22,6 +22,11 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/commit-guard scan .
+
+# make judge CLONES=folder [LABELLED=lines.jsonl] rebuilds judge.bin. See docs/secrets.md.
+judge: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet --requirement scripts/judge/requirements.txt
+	$(BIN)/python scripts/judge/build.py "$(or $(CLONES),$(error give CLONES=folder))" $(if $(LABELLED),"$(LABELLED)")
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("commit-guard needs Python 3.11 or later: make PYTHON=/path/to/python")'
