@@ -149,7 +149,7 @@ def labelled(lines: Path) -> Iterator[Example]:
         after = "\n".join(["", *record["after"], ""]).encode()
         excerpt = Excerpt(record["repo"], record["path"], before, record["line"].encode(), after)
         if record["kind"] in ("password", "generic", "url", "auth-header") or not record["secret"]:
-            yield from within(excerpt, LABELLED, record["secret"], 3 if record["secret"] else 4)
+            yield from within(excerpt, LABELLED, record["secret"], 4)
 
 
 def test_cases() -> Iterator[Example]:

@@ -21,7 +21,7 @@ _REGULAR_EXPRESSION = (
 )
 _LOCATION = (
     rb"://|^(?:arn|urn|github|npm|workspace|tel|mailto):|^rds!|^(?:~|\.\.?|[A-Za-z]:)[/\\]"
-    rb"|^(?:/[a-z._][a-z\d._-]*+){2,}/?$"
+    rb"|^(?:/[a-z._][a-z\d._-]*+){2,}/?$|/\*\*$"
     rb"|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,7}$"
     rb"|\.(?:pem|key|crt|pub|p12|jks|json|ya?ml|txt|xml|html?|js|py|png|jpg|svg|gz|zip|com|org)$"
 )
@@ -57,7 +57,7 @@ _PUBLIC_VALUE = (
     rb"|^(?i:fk|pk|uq|uk|uniq|idx|rel)_[0-9a-fA-F]{1,28}$"  # a constraint that an ORM named
     rb"|^(?:b?tok|ct|pm)_1[A-Za-z0-9]{23}$"  # Stripe's ids for a card or an account's details
 )
-_COUNTING = rb"[-_]xxx$|0102030405|1122334455|\\x01\\x02\\x03\\x04|\\x11\\x22\\x33\\x44"
+_COUNTING = rb"[-_](?:xxx|\*\*\*)$|0102030405|1122334455|\\x01\\x02\\x03\\x04|\\x11\\x22\\x33\\x44"
 # By the name of the exception.
 _SHAPES = {
     "reference": _REFERENCE,
