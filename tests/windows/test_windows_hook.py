@@ -1,6 +1,5 @@
 """The agent hook on Windows, given its JSON directly."""
 
-import pytest
 from support import AI_TRAILER, LEAK
 from wine_machine import USER
 
@@ -27,19 +26,18 @@ def test_a_commit_beside_a_leak_passes(windows):
     assert windows.ask(f"git add {app} && {COMMIT}") == ("pass", "")
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "cd .. && git -C {repo} add . && git -C {repo} commit -m Work",
-        "git add {repo}/deploy.env && git commit -m Work",
-        "cd / && cd {repo} && git add . && git commit -m Work",
-    ],
-    ids=["git -C", "git add", "cd"],
-)
-def test_git_bash_paths(windows, command):
+def exact_refusal(windows, command):
+    """The wide check would refuse a misread command too."""
+    reason = refusal(windows, command)
+    assert "All that this command could" not in reason
+    return reason
+
+
+def test_git_bash_paths(windows):
     windows.write("deploy.env", LEAK)
     repo = in_git_bash(windows, windows.cwd)
-    assert "deploy.env:1" in refusal(windows, command.format(repo=repo))
+    command = f"cd / && git -C {repo} add {repo}/deploy.env && cd {repo} && {COMMIT}"
+    assert "deploy.env:1" in exact_refusal(windows, command)
 
 
 def test_tmp_is_the_users_temporary_folder(windows):
@@ -53,18 +51,12 @@ def test_a_repository_on_another_drive(windows):
     assert "deploy.env:1" in refusal(windows, f"cd /d/app && git add . && {COMMIT}")
 
 
-@pytest.mark.parametrize(
-    ("command", "place"),
-    [
-        ("Git add . && Git.EXE commit -m Work", "deploy.env:1"),
-        (f"cd Src && git add . && {COMMIT}", "deploy.env:1"),
-        (f"echo {LEAK} >> readme.md && git commit -am Work", "readme.md:2"),
-    ],
-    ids=["program", "folder", "file"],
-)
-def test_letter_case_is_ignored(windows, command, place):
+def test_letter_case_is_ignored_in_programs_folders_and_files(windows):
     windows.must("git config core.ignoreCase true && echo $LEAK > src/deploy.env")
-    assert place in refusal(windows, command).lower()
+    command = f"echo {LEAK} >> readme.md && cd Src && Git add . && Git.EXE commit -am Work"
+    reason = exact_refusal(windows, command).lower()
+    assert "deploy.env:1" in reason
+    assert "readme.md:2" in reason
 
 
 def test_powershell_with_backslashes_and_a_file_in_utf_16(windows):
@@ -89,8 +81,9 @@ def test_the_deadline_ends_a_wait_for_git(windows):
     assert not (windows.home / "waited").exists()
 
 
-def test_the_deadline_ends_a_teams_slow_pattern(windows):
-    windows.write(".commit-guard.toml", "[[secrets.rules]]\nid = 'slow'\npattern = '(a+)+b'\n")
+def test_a_teams_slow_pattern_is_stopped(windows):
+    windows.write(".commit-guard.toml", "[[secrets.rules]]\nid = 'slow'\npattern = '(a|aa)+$'\n")
     windows.must(f"git add . && {COMMIT}")
-    windows.write("a", "a" * 100)
-    assert "seconds" in refusal(windows, f"git add . && {COMMIT}", COMMIT_GUARD_DEADLINE="20")
+    windows.write("a", "a" * 100 + "!")
+    windows.must("git add a")
+    assert "on one piece of text" in refusal(windows, COMMIT)

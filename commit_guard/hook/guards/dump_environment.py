@@ -33,6 +33,8 @@ SHORTEST_SECRET = 8
 USUAL_SECRETS = word_set("""
     ANTHROPIC_API_KEY AWS_SECRET_ACCESS_KEY DB_PASSWORD GITHUB_TOKEN NPM_TOKEN OPENAI_API_KEY
 """)
+# With these operators, `${NAME...}` gives all of a value that is set.
+WHOLE_VALUE = ("", "-", ":-", "=", ":=", "?", ":?")
 STAND_IN = "not-yet-known"
 ENV_OPTIONS = "u|unset= C|chdir= S|split-string= i|ignore-environment help version"
 DECLARERS = word_set("declare export typeset")
@@ -111,5 +113,5 @@ def _variables_printed(command: Command, line: str) -> list[str]:
         if len(value) >= SHORTEST_SECRET and value in printed and variable in line
     ]
     variables = [part for word in words for part in word if isinstance(part, Parameter)]
-    whole = [it.name for it in variables if it.name.isupper() and it.operator.lstrip(":") in "-?="]
+    whole = [it.name for it in variables if it.name.isupper() and it.operator in WHOLE_VALUE]
     return found + whole if UNKNOWN in printed else found

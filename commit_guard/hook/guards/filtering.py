@@ -21,6 +21,8 @@ LONGEST_MASKED_PART = 12
 SUMMARISERS = ("wc", "cksum", "md5sum", "shasum", "sha1sum", "sha256sum")
 # Some or all of their lines come out as they went in.
 PASSING_ON = ("cat", "head", "sort", "tail", "uniq")
+# One block, for all lines or for those that match a pattern.
+AWK_PROGRAM = r"\s*(?:/([^/]*)/)?\s*\{([^{}]*)\}\s*"
 
 
 def files_shown(command: Command) -> list[str]:
@@ -85,8 +87,8 @@ def _output(command: Command, lines: list[str], path: str) -> list[list[str]] | 
     """What the command prints for each line, or None if we cannot tell."""
     if command.name in SUMMARISERS + PASSING_ON:
         return [[line] if command.name in PASSING_ON else [] for line in lines]
-    if command.name.endswith("awk") and _prints_only_names(Options("F=", command.argv[1:])):
-        return [[line.partition("=")[0]] for line in lines]
+    if command.name.endswith("awk"):
+        return _output_of_awk(command, lines)
     if command.name not in OPTIONS:
         return None
     call = Filter(command)
@@ -102,9 +104,16 @@ def _output(command: Command, lines: list[str], path: str) -> list[list[str]] | 
     return [[prefix + shown for shown in printed] for printed in output]
 
 
-def _prints_only_names(awk: Options) -> bool:
-    program = "".join(awk.operands[:1]).replace(" ", "")
-    return awk.value("F") == "=" and program == "{print$1}" and not awk.unknown
+def _output_of_awk(command: Command, lines: list[str]) -> list[list[str]] | None:
+    """Any block may print each line that its pattern picks, but for one that prints the name."""
+    options = Options("F=", command.argv[1:])
+    program = re.fullmatch(AWK_PROGRAM, "".join(options.operands[:1]))
+    if options.unknown or not program or "getline" in program[0]:
+        return None
+    picked = Filter(command.running(["egrep", "-e", program[1] or ""])).output(lines)
+    if picked and options.value("F") == "=" and program[2].replace(" ", "") == "print$1":
+        return [[line.partition("=")[0] for line in row] for row in picked]
+    return picked
 
 
 def _is_shown(line: str, output: str) -> bool:

@@ -65,6 +65,7 @@ RULE = "dump-environment"
     node -e "console.log(require('process').env)"
     perl -e 'print `env`'
     echo "key: $OPENAI_API_KEY"
+    echo "${OPENAI_API_KEY:?}"
 """)
 def test_a_dump_is_stopped(project, line):
     assert project.rules(line) == {RULE}
@@ -99,6 +100,7 @@ def test_printing_one_secret_is_stopped_by_its_name(project, line):
     printenv CACHE_KEY
     echo "${OPENAI_API_KEY:+set} ${#OPENAI_API_KEY} $(date)"
     echo '$OPENAI_API_KEY' "$OTHER"
+    echo "${OPENAI_API_KEY:0:6}..."
     echo "$OPENAI_API_KEY" | wc -c; echo "$OTHER"
     python3 -c "def app(environ): print(environ)"
     node -e "const { env } = process; console.log(env.HOME)"

@@ -54,6 +54,9 @@ def project(tmp_path_factory):
     grep '^[A-Z_]*=' .env | awk -F= '{print $1}'
     grep -o '^\w*=' .env
     grep FORGE .env | cut -c1-12
+    awk -F= '/^(PORT|NEXTAUTH_URL)=/ {print $2}' .env
+    awk -F= '/^D/ {print $1}' .env
+    awk -F= '/^D/ {print $2}' .env
     env | cut -d= -f1 | sort
     env | grep '^HOME='
     printenv | grep TOKEN | sed 's/=.*/=<set>/'

@@ -79,6 +79,7 @@ def test_submitting_is_a_push(repo, refuses):
     repo.must("git branch topic && git reset -q --hard HEAD^")
     assert refuses("gs bs --branch topic")
     assert not refuses("gs bs")
+    assert all(map(refuses, pushes))
 
 
 def test_each_front_end_is_reached():

@@ -46,6 +46,7 @@ FRONT_ENDS = {
 }
 OPTIONS = "C|R|dir|current-dir|repository|cwd= m|message= config= branch= h|help version dry-run"
 FILE_OPTIONS = ("-F", "-f", "-l", "--file", "--logfile", "--message-file", "--body-file")
+WHOLE_STACK = {"--stack", "stack", "upstack", "ss", "uss", "sync"}
 # These write commits without git, so none of its hooks runs.
 WITHOUT_GIT = ("sl", "but", "git-absorb")
 
@@ -76,6 +77,8 @@ def run_front_end(simulation: Simulation, command: Command) -> Status:
     if pushes:
         branches = [word for it in options.values("branch") for word in ("origin", it)]
         run_git(simulation, command.running([*git, "push", *no_verify, *branches]))
+    if pushes and (words & WHOLE_STACK or name in WITHOUT_GIT):
+        _guess(simulation, command, [*git, "push", "--all"], "branches")
     note_rewrite(simulation, command.running(git), name)
     for prediction in simulation.predictions[known:]:
         prediction.runs_as_seen &= name not in WITHOUT_GIT
@@ -93,10 +96,14 @@ def _commit_everything(
     commit = [*git, "commit", "--allow-empty", "-m", UNKNOWN]
     run_git(simulation, command.running([*commit, *flags, *amend, *authors]))
     run_git(simulation, command.running([*git, "add", "--all"]))
+    _guess(simulation, command, commit, "changes")
+
+
+def _guess(simulation: Simulation, command: Command, git: list[str], what: str) -> None:
     known = len(simulation.predictions)
-    run_git(simulation, command.running(commit))
+    run_git(simulation, command.running(git))
     for prediction in simulation.predictions[known:]:
-        prediction.guess = f"which changes `{command.name}` takes is not known, so all were assumed"
+        prediction.guess = f"which {what} `{command.name}` takes is not known, so all were assumed"
 
 
 def _is_an_identity(word: str) -> bool:
