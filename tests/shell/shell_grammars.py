@@ -286,7 +286,7 @@ POWERSHELL = {
         *("‹call›", "‹simple›", "‹simple›", "‹simple› # rec ' comment", "rec a && rec ‹word›"),
         *("false || rec ‹word›", "rec a; if ($?) ‹block›", "foreach ($y in 'p', 'q') ‹block›"),
         *("try ‹block› finally ‹block›", "Invoke-Expression 'rec ‹plain›'"),
-        "bash -c 'rec \"$V\"'",
+        "$env:V = 'b'; bash -c 'rec \"$V\"'",
     ],
 }
 POWERSHELL["write"] = [form.replace("FILE", "‹file›") for form in POWERSHELL["write"]]

@@ -37,7 +37,7 @@ MOVING = r"os\.(?:rename|replace)|shutil\.move|renameSync|File\.rename|FileUtils
 STARTING = r"system|popen|shell_exec|passthru|execSync|getoutput|subprocess\.\w+"
 WRITING_MODE = r"[wax]\w?\+?|r\w?\+|>+.*"
 METHODS = ("read_text", "read_bytes", "write_text", "write_bytes", "unlink", "open")
-# A call of one of NAMES. A group is anything in brackets.
+# A call of one of NAMES, and its arguments. A group is anything in brackets.
 ARGUMENTS = r"\s*(?:(?P<argument>(?:[^,;\n()\[\]{}]++|(?&group))+)(?:,\s*|(?![^\n;)\]])))*"
 GROUP = r"(?(DEFINE)(?P<group>[(\[{](?:[^()\[\]{}]++|(?&group))*[)\]}]))"
 CALL = r'(?<![\w.])(?P<owner>(?:\w++|(?&group)|\.)*?\.)??(?P<name>NAMES)\b *(?:\(|(?=["$\w]))'
@@ -48,6 +48,7 @@ ENVIRONMENT = (
     r"|\$_ENV\b|\$_SERVER\b|\bgetenv\( *\)|\bphpinfo\("
 )
 ALIAS = r"from os import .*\b(?:environ as (\w+)|(environ))\b|\{ *(env) *\} *= *process\b(?!\.)"
+ASSIGNMENT = r"\s*(?:\w+ )?([$%]?\w+)(?:\[\w+\])? *=[^=]"
 # What follows it, or comes before it, in code that takes one value, or only the names.
 NARROWED_AFTER = (
     r"\s*(?:\[|\??\.(?!(?:items|values|copy|each|each_pair|each_value|map|select|filter|sort|to_h"
@@ -169,15 +170,15 @@ class OneLiner:
         # A line that ends in a bracket or a comma goes on in the next.
         for statement in re.split(r"[;\n]", re.sub(r"(?<=[(\[,])\s*\n", "", code)):
             is_loop = re.search(LOOP, statement) and re.search(names, statement)
-            alias = re.search(ALIAS, statement)
-            if not (
-                alias or _uses_whole(statement, names) or (is_loop and re.search(LOOK_UP, code))
-            ):
-                continue
-            if holder := alias or re.match(r"\s*(?:\w+ )?([$%]?\w+)(?:\[\w+\])? *=[^=]", statement):
+            takes_each_value = is_loop and re.search(LOOK_UP, code)
+            holder = re.search(ALIAS, statement)
+            if not holder and (takes_each_value or _uses_whole(statement, names)):
+                holder = re.match(ASSIGNMENT, statement)
+                prints = self.prints_result or re.search(PRINTING, statement)
+                if not holder and (is_loop or prints):
+                    return True
+            if holder:
                 names += rf"|(?<![\w.]){re.escape(''.join(holder.groups('')))}\b(?! *=)"
-            elif is_loop or self.prints_result or re.search(PRINTING, statement):
-                return True
         return False
 
     def _as_attribute(self, key: re.Match[str]) -> str:
