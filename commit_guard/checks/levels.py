@@ -32,7 +32,8 @@ def checks_of_machine(machine: Policy, classes: Sequence[type[Check]]) -> list[C
     return [
         check
         for check in checks
-        if _sets_table(machine, check.name)
+        if machine.binds_defaults
+        or _sets_table(machine, check.name)
         or check.name in named
         or any(map(check.has_rule, named))
     ]
@@ -56,6 +57,8 @@ def _strictness(found: Found) -> tuple[bool, bool]:
 def _is_required(check: Check, rule: str) -> bool:
     """Whether the machine's file, which is this check's policy, says that the rule blocks."""
     machine = check.policy
+    if machine.binds_defaults:
+        return True
     if level := machine.level(check.name, rule, default=""):
         return level == BLOCK
     if check.name == "secrets":  # adding one rule says nothing of the others
