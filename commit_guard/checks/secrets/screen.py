@@ -20,6 +20,7 @@ from commit_guard.core.policy import Policy
 Span = tuple[int, int]
 
 BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe"
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # How far from its value a keyword may stand, unless it is one of FAR_KEYWORDS.
 REACH_BEFORE, REACH_AFTER = 600, 420
 _LONGEST_KEYWORD = 100
@@ -32,16 +33,29 @@ _SAMPLE_BYTES = 1 << 12
 
 
 def scans_with_results(engine: Engine, data: bytes, path: str) -> Iterator[Scan]:
-    data = data.lstrip(BYTE_ORDER_MARKS)
-    scan = engine.scan(_without_nuls(data, path))
+    scan = engine.scan(_without_nuls(data.lstrip(BYTE_ORDER_MARKS), path))
     if scan.secrets or scan.comment_places:
         yield scan
-    if b"\0" in data:
-        apart = engine.scan(_parted_at_nuls(data, path))
-        known = {secret.value for secret in scan.secrets}
-        apart.secrets = [secret for secret in apart.secrets if secret.value not in known]
-        if apart.secrets:
-            yield apart
+    if b"\0" not in data:
+        return
+    known = {secret.value for secret in scan.secrets}
+    for text in _other_readings(data, path):
+        other = engine.scan(text)
+        other.secrets = [secret for secret in other.secrets if secret.value not in known]
+        known.update(secret.value for secret in other.secrets)
+        if other.secrets:
+            yield other
+
+
+def _other_readings(data: bytes, path: str) -> Iterator[Text]:
+    yield _parted_at_nuls(data.lstrip(BYTE_ORDER_MARKS), path)
+    if data.startswith(_UTF16_MARKS):
+        # Dropping NULs garbles other scripts. Git ends a line inside some of their letters.
+        decoded = data.decode("utf-16", "replace")
+        if not decoded.isascii():
+            breaks = [letter for letter in set(decoded) if 10 in letter.encode("utf-16-le")]
+            text = decoded.translate(dict.fromkeys(map(ord, breaks), "\n"))
+            yield Text(text.encode(), path)
 
 
 def _without_nuls(data: bytes, path: str) -> Text:
@@ -62,6 +76,8 @@ class Screen:
         self._is_every_secret_text = not (self._team_rules or has_odd_value)
 
     def clears(self, hunk: Hunk) -> bool:
+        if hunk.text.startswith(_UTF16_MARKS):
+            return False
         data, new = hunk.text.lstrip(BYTE_ORDER_MARKS), hunk.new_spans
         is_binary = b"\0" in data
         if is_binary and self._clears_noise(hunk):

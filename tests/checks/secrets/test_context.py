@@ -129,6 +129,17 @@ def test_text_in_compressed_data_is_found(encoding):
     assert finding.rule == "github-token"
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line", ["密码：{}", "Пароль: {}", "パスワード={}"])
+def test_a_label_in_another_script_is_read_in_utf16(line, encoding):
+    old = "\ufeff上海\r\n".encode(encoding)  # one of its letters holds the byte of a line break
+    new = old + f"{line.format(random_text(14))}\r\n".encode(encoding)
+    (finding,) = outcome_of(*edited("notes.txt", old, new)).findings
+    assert finding.rule == "generic-password"
+    (finding,) = outcome_of(*edited("notes.txt", old, old + f"\n{LEAK}\n".encode())).findings
+    assert finding.rule == "github-token"
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_real_commit_is_refused_for_what_scan_finds_in_its_added_lines(inside, seed):
     chance, added_lines = random.Random(seed), {}
