@@ -11,7 +11,7 @@ from commit_guard.git.run import Git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Container, Iterator, Sequence
 
     from commit_guard.checks.secrets.known import KnownValue
     from commit_guard.core.policy import Policy
@@ -36,6 +36,8 @@ def learn(policy: Policy, top: str | None) -> list[KnownValue]:
     if not policy.secrets["known_values"] or KNOWN_SECRET in policy.secrets["disable"]:
         return []
     files = settings_files(top, policy.secrets["known_from"])
+    committed = _tracked_but_ignored(top, files) if top else {}
+    files |= {name: os.path.join(top or "", name) for name in committed}
     variables = {name: text for name, text in os.environ.items() if _may_hold_secret(name, text)}
     if not files and not variables:
         return []
@@ -45,7 +47,7 @@ def learn(policy: Policy, top: str | None) -> list[KnownValue]:
     only_warns = policy.level("secrets", KNOWN_SECRET) == WARN
     learned: dict[bytes, KnownValue] = {}
     harmless = set()
-    for source, name, text in _settings(files, variables):
+    for source, name, text in _settings(files, committed, variables):
         for value, kind in credentials_in(name, text, needs_name=source == ENVIRONMENT):
             known = KnownValue(value, kind, os.fsdecode(name), source, gives_way=only_warns)
             learned.setdefault(value, known)
@@ -55,7 +57,7 @@ def learn(policy: Policy, top: str | None) -> list[KnownValue]:
 
 
 def _may_hold_secret(name: str, text: str) -> bool:
-    """A glance that spares most commits the reading of names."""
+    """A quick test, so that most commits need not import the code that judges names."""
     if name in ("PWD", "OLDPWD"):
         return False
     is_url_or_connection_string = "://" in text or ";" in text
@@ -63,7 +65,7 @@ def _may_hold_secret(name: str, text: str) -> bool:
 
 
 def _settings(
-    files: dict[str, str], variables: dict[str, str]
+    files: dict[str, str], committed: dict[str, bytes], variables: dict[str, str]
 ) -> Iterator[tuple[str, bytes, bytes]]:
     """The source, the name and the text of each setting."""
     from commit_guard.checks.secrets.known.settings import settings_in
@@ -74,8 +76,10 @@ def _settings(
                 content = file.read()
         except PermissionError:
             continue  # an agent's sandbox hides such files from the agent too
+        shared = set(settings_in(committed.get(source, b"")))
         for name, text in settings_in(content):
-            yield source, name, text
+            if (name, text) not in shared:
+                yield source, name, text
     for variable, value in variables.items():
         yield ENVIRONMENT, os.fsencode(variable), os.fsencode(value)
 
@@ -85,7 +89,7 @@ def settings_files(top: str | None, named: Sequence[str]) -> dict[str, str]:
     if top is None:
         return {}
     files = {}
-    for tree in dict.fromkeys((top, paths.main_work_tree(top))):
+    for tree in dict.fromkeys((top, paths.main_work_tree(top), _superproject(top))):
         for found in (*_ignored_settings(tree), *_named_files(tree, named)):
             path = os.path.normpath(found)
             # A password manager may serve .env as a pipe, and opening that would ask the user.
@@ -95,12 +99,42 @@ def settings_files(top: str | None, named: Sequence[str]) -> dict[str, str]:
     return files
 
 
+def _superproject(top: str) -> str:
+    """The work tree that has `top` as a submodule, or else `top`."""
+    link = os.path.join(top, ".git")
+    if os.path.isfile(link):
+        with open(link, "rb") as file:
+            if b".git/modules/" in file.read():
+                return paths.work_tree_around(os.path.dirname(top)) or top
+    return top
+
+
+def _git(top: str) -> Git:
+    return Git(top, {name: text for name, text in os.environ.items() if name not in _GIT_VARIABLES})
+
+
+def _tracked_but_ignored(top: str, known: Container[str]) -> dict[str, bytes]:
+    """HEAD's content of each `.env` that was forced in, or ignored only after it was committed.
+
+    Only the top folder counts, since asking this of the whole index would slow every commit.
+    """
+    unknown = (name for name in (".env", ".env.local") if name not in known)
+    names = [name for name in unknown if os.path.isfile(os.path.join(top, name))]
+    if not names:
+        return {}
+    git = _git(top)
+    ignored = git.ask("ls-files", "--cached", "--ignored", "--exclude-standard", "--", *names) or ""
+    return {
+        name: os.fsencode(git.ask("cat-file", "blob", f"HEAD:{name}") or "")
+        for name in ignored.split()
+    }
+
+
 def _ignored_settings(top: str) -> Iterator[str]:
     if not os.path.exists(os.path.join(top, ".git")):
         return
-    env = {name: value for name, value in os.environ.items() if name not in _GIT_VARIABLES}
     options = ("--others", "--ignored", "--exclude-standard", "--directory")
-    for entry in Git(top, env).text("ls-files", "-z", *options).split("\0"):
+    for entry in _git(top).text("ls-files", "-z", *options).split("\0"):
         path = os.path.join(top, entry)
         name = entry.rstrip("/").rpartition("/")[2].lower()
         if not entry.endswith("/"):

@@ -194,6 +194,18 @@ def test_a_linked_work_tree_knows_the_main_ones_values_at_the_gate(project):
     assert (done.returncode != 0, "WEATHER_KEY" in done.stderr) == (True, True)
 
 
+def test_a_tracked_env_that_is_ignored_teaches_what_was_never_committed(project):
+    project.must("git add -f .env")
+    assert [finding.rule for finding in guard.check_staged().findings] == ["known-secret"]
+    project.must(f"git commit -qm Old; echo MAPS_KEY={random_text(32)} >>.env")
+    assert names_known() == {"MAPS_KEY": ".env"}
+
+
+def test_a_submodule_knows_its_superprojects_values(project):
+    project.must("git -c protocol.file.allow=always submodule -q add ../remote.git part")
+    assert [known.name for known in trust.for_person("part").known_values] == ["WEATHER_KEY"]
+
+
 def test_nothing_of_the_value_is_shown_or_stored(project):
     project.write("settings.py", f'API_SECRET = "{HEX}"')
     said = "".join(project.hook(f"git add -A && git commit -m 'With {HEX}'"))
