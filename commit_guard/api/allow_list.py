@@ -75,10 +75,6 @@ def require_no_secret(reason: str) -> None:
         raise GuardError("the reason holds what looks like a secret. Leave the value out of it.")
 
 
-def entry_for(finding: Finding, reason: str = "") -> Entry:
-    return Entry(finding.fingerprint or "", finding.rule, finding.path or "", reason)
-
-
 def find_values(top: str, fingerprints: set[str]) -> list[Finding]:
     """Where each of these values stands, as far as that can be found without an audit."""
     found: dict[str, Finding] = {}

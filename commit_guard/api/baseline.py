@@ -69,7 +69,7 @@ def write_baseline(
         raise GuardError("a baseline is a file in the work tree, and there is none here")
     top, git = repository.top, Git(repository.top)
     stored = _stored_lines(top)
-    repaired = {KNOWN_FINDINGS_FILE: _text(_repaired(stored)).encode()}
+    repaired = {KNOWN_FINDINGS_FILE: as_text(_repaired(stored)).encode()}
     policy = own_files.with_contents(policy or trust.on_disk(top), repaired)
     history = outcome_of_range(git, None, policy, use_workers=use_workers, progress=progress)
     in_files = _in_files_of_head(git, policy) if repository.head else Outcome()
@@ -77,7 +77,7 @@ def write_baseline(
     lines = _updated(stored, recorded.in_history, recorded.in_files, recorded.unpushed)
     recorded.changes_file = lines != stored
     if recorded.changes_file and not dry_run:
-        own_files.store(top, {KNOWN_FINDINGS_FILE: _text(lines)})
+        own_files.store(top, {KNOWN_FINDINGS_FILE: as_text(lines)})
     return recorded
 
 
@@ -91,7 +91,7 @@ def add_to_baseline(top: str, in_history: Sequence[Finding], in_files: Sequence[
     stored = _stored_lines(top)
     lines = _updated(stored, published, in_files, [])
     if lines != stored:
-        own_files.store(top, {KNOWN_FINDINGS_FILE: _text(lines)})
+        own_files.store(top, {KNOWN_FINDINGS_FILE: as_text(lines)})
 
 
 def _in_files_of_head(git: Git, policy: Policy) -> Outcome:
@@ -135,7 +135,7 @@ def _stored_lines(top: str) -> list[str]:
     return lines_of(own_files.stored(top, KNOWN_FINDINGS_FILE))
 
 
-def _text(lines: Iterable[str]) -> str:
+def as_text(lines: Iterable[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -98,7 +98,7 @@ def advise_leaving(finding: Finding, *, pushed: bool = True) -> None:
 
 
 def on_default_branch(git: Git, commits: set[str]) -> set[str]:
-    """Those that a remote's main branch has."""
+    """The commits among these that a remote's default branch has."""
     return commits.difference(commits_between(git, commits, [], *DEFAULT_BRANCHES))
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from commit_guard.checks.known_findings import keys_of, known_keys
 from commit_guard.checks.path_patterns import PathPatterns
 from commit_guard.core.finding import ALLOW_COMMENT, BASELINE, SECRET
@@ -14,30 +12,20 @@ if TYPE_CHECKING:
 
     from commit_guard.checks.check import Check
     from commit_guard.core.finding import Finding
-    from commit_guard.core.policy import Policy
 
 
 def mark_exempt(found: Sequence[tuple[Check, Finding]], *, whole_files: bool) -> None:
-    exemptions_of = cache(_Exemptions)
-    for check, finding in found:
-        if finding.kind != ALLOW_COMMENT:
-            reason = exemptions_of(check.policy).reason_for(finding, whole_files=whole_files)
-            finding.allowed_by = reason or finding.allowed_by
-
-
-class _Exemptions:
-    def __init__(self, policy: Policy) -> None:
-        self._paths = PathPatterns(policy.allow["paths"])
-        self._fingerprints = policy.allowed_fingerprints()
-        self._known = known_keys(policy)
-
-    def reason_for(self, finding: Finding, *, whole_files: bool) -> str | None:
-        if finding.path and self._paths.match(finding.path):
-            return "path"
-        if finding.fingerprint in self._fingerprints:
-            return "allow list"
-        if finding.kind == SECRET and not whole_files:
-            return None  # only published history may ask for that: see api/baselined.py
-        if self._known.intersection(keys_of(finding, whole_files=whole_files)):
-            return BASELINE
-        return None
+    for policy in {check.policy for check, _ in found}:
+        paths = PathPatterns(policy.allow["paths"])
+        allowed, known = policy.allowed_fingerprints(), known_keys(policy)
+        for check, finding in found:
+            if check.policy is not policy or finding.kind == ALLOW_COMMENT:
+                continue
+            # Only published history may apply the baseline to a commit's secret: api/baselined.py.
+            baseline_counts = whole_files or finding.kind != SECRET
+            if finding.path and paths.match(finding.path):
+                finding.allowed_by = "path"
+            elif finding.fingerprint in allowed:
+                finding.allowed_by = "allow list"
+            elif baseline_counts and known.intersection(keys_of(finding, whole_files=whole_files)):
+                finding.allowed_by = BASELINE

@@ -17,7 +17,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from commit_guard.api import allow_list, trust
-from commit_guard.api.allow_list import Entry, entry_for
+from commit_guard.api.allow_list import Entry
 from commit_guard.api.audit import survey
 from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
 from commit_guard.cli import CLEAN
@@ -77,7 +77,7 @@ def _entries(top: str, targets: list[str], reason: str) -> list[Entry]:
             entries.append(_audited_entry(top, target, reason))
         elif target.lower() not in fingerprints:
             findings += _findings_at(top, target)
-    entries += [entry_for(finding, reason) for finding in findings]
+    entries += [Entry(f.fingerprint or "", f.rule, f.path or "", reason) for f in findings]
     by_name = {entry.fingerprint: entry for entry in entries}
     return [by_name[name] for name in sorted(by_name)]
 

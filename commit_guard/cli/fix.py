@@ -20,12 +20,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from commit_guard.api.fix import Fixed, fix_commits
-from commit_guard.api.fix.refs import short_name
 from commit_guard.api.rewriting import FORCE_PUSH, STEP_INDENT
 from commit_guard.cli import CLEAN
 from commit_guard.cli.output import add_config_option, finish
 from commit_guard.report.commands import our_command
-from commit_guard.report.text import MOST_SHOWN, count, headline, inert
+from commit_guard.report.text import MOST_SHOWN, count, headline, inert, short_name
 
 
 def configure(parser: ArgumentParser) -> None:

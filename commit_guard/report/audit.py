@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
 from heapq import nsmallest
@@ -11,7 +10,7 @@ from heapq import nsmallest
 from commit_guard.core.finding import ATTRIBUTION, SECRET, Finding
 from commit_guard.report.commands import our_command
 from commit_guard.report.documents import as_json
-from commit_guard.report.text import BOLD, BOLD_RED, PLAIN, count, inert
+from commit_guard.report.text import BOLD, BOLD_RED, PLAIN, count, inert, short_name
 from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, Copies, State
 
 MOST_UNREAD = 5
@@ -82,7 +81,7 @@ def _whereabouts(secret: AuditedSecret) -> str:
 def some_refs(refs: Sequence[str]) -> str:
     """A few refs by name. Branches come first, and those with short names, such as main."""
     first = nsmallest(MOST_REFS, refs, key=lambda ref: (ref.startswith("refs/tags/"), len(ref)))
-    named = ", ".join(re.sub("^refs/(heads/|tags/|remotes/)?", "", ref) for ref in first)
+    named = ", ".join(map(short_name, first))
     return named + (f" and {len(refs) - MOST_REFS:,} more" if len(refs) > MOST_REFS else "")
 
 

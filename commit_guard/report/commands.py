@@ -22,15 +22,10 @@ def our_command() -> str:
         folders = folders[1:]  # the framework has put the hook's own environment first
     if shutil.which(NAME, path=os.pathsep.join(folders)):
         return NAME
+    command = f"{shlex.quote(sys.executable.replace(os.sep, '/'))} -P -m commit_guard"
     # The plugin runs us from folders that no Python knows of.
     ours = os.path.abspath(__file__).rpartition(f"{os.sep}commit_guard{os.sep}")[0]
     if sys.flags.no_site and ours in sys.path:
         search_path = os.pathsep.join(sys.path[sys.path.index(ours) :])
-        return f"PYTHONPATH={shlex.quote(search_path)} {_as_module()}"
-    return _as_module()
-
-
-def _as_module() -> str:
-    import shlex
-
-    return f"{shlex.quote(sys.executable.replace(os.sep, '/'))} -P -m commit_guard"
+        return f"PYTHONPATH={shlex.quote(search_path)} {command}"
+    return command

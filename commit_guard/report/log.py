@@ -41,8 +41,8 @@ def log_block(agent: str, verdict: Verdict, call_id: object = None) -> None:
 
 def log_outcome(agent: str, repository: str | None, outcome: Outcome) -> None:
     """One line for each finding and each warning. Never raises."""
-    write_entries(agent, repository, _entries(outcome.findings, "deny"))
-    log_warnings(agent, repository, outcome.warnings)
+    entries = _entries(outcome.findings, "deny") + _entries(outcome.warnings, WARN)
+    write_entries(agent, repository, entries)
 
 
 def log_warnings(
@@ -52,9 +52,8 @@ def log_warnings(
 
 
 def _entries(findings: Sequence[Finding], decision: str) -> list[dict[str, str]]:
-    return [
-        {"decision": decision, "rule": f.rule, "place": f.place} for f in findings[:MOST_CAUSES]
-    ]
+    shown = findings[:MOST_CAUSES]
+    return [{"decision": decision, "rule": each.rule, "place": each.place} for each in shown]
 
 
 def write_entries(

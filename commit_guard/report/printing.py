@@ -46,7 +46,7 @@ def masked(text: str) -> str:
 
 
 def print_document(text: str) -> None:
-    """For what a program parses. Its texts must be masked already: stars could break its syntax."""
+    """Print a document for a program, unmasked: stars could break it. Mask its texts first."""
     print(text, file=getattr(sys.stdout, "unmasked", sys.stdout), flush=True)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from commit_guard.report.commands import our_command
+from commit_guard.report.commands import NAME, our_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,13 @@ def wants_colour(stream: TextIO) -> bool:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def short_name(ref: str) -> str:
+    """The name that people use for a branch or tag."""
+    if ref.startswith(("refs/heads/", "refs/tags/", "refs/remotes/")):
+        return ref.split("/", 2)[2]
+    return ref
 
 
 def render_findings(
@@ -132,12 +139,18 @@ def _block(finding: Finding, for_agent: bool, colour: bool) -> str:
     if colour:
         rule, place = f"{BOLD_RED}{rule}{PLAIN}", f"{BOLD}{place}{PLAIN}"
     commit = f"  (commit {finding.commit[:12]})" if finding.commit else ""
-    details = [finding.excerpt, *finding.remedy.split("\n")]
-    if finding.fingerprint and not for_agent:
-        details.append(f"A false alarm? {our_command()} allow {finding.fingerprint}")
-    elif finding.variables and not for_agent:
-        details.append(f"A false alarm? {not_secret_advice(finding)}")
-    return "\n    ".join([f"{rule}  {place}{commit}", *(inert(line) for line in details if line)])
+    details = _details(finding, "" if for_agent else our_command())
+    return "\n    ".join([f"{rule}  {place}{commit}", *details])
+
+
+def _details(finding: Finding, command: str) -> list[str]:
+    """Given the `command` that runs us, they end with the way to allow the finding."""
+    lines = [finding.excerpt, *finding.remedy.split("\n")]
+    if command and finding.fingerprint:
+        lines.append(f"A false alarm? {command} allow {finding.fingerprint}")
+    elif command and finding.variables:
+        lines.append(f"A false alarm? {not_secret_advice(finding)}")
+    return [inert(line) for line in lines if line]
 
 
 def headline(finding: Finding) -> str:
@@ -147,10 +160,7 @@ def headline(finding: Finding) -> str:
 
 def explanation(finding: Finding) -> list[str]:
     """What the reports for CI services say of a finding."""
-    lines = [finding.excerpt, *finding.remedy.split("\n")]
-    if finding.fingerprint:
-        lines.append(f"A false alarm? commit-guard allow {finding.fingerprint}")
-    return [headline(finding), *(inert(line) for line in lines if line)]
+    return [headline(finding), *_details(finding, NAME)]
 
 
 def summary(outcome: Outcome) -> str:

@@ -66,7 +66,7 @@ class Clone:
         )
 
     def _with_own_rules(self, findings: list[Finding]) -> list[Finding]:
-        """A known value hides the rule that would find it, and that rule says more in an audit."""
+        """Report a known value under the rule that finds it too, which says where to revoke it."""
         commits = sorted({f.commit for f in findings if f.commit and f.rule == KNOWN_SECRET})
         if not commits:
             return findings
@@ -108,7 +108,7 @@ def known_fingerprints(policy: Policy) -> set[str]:
 
 
 def _is_content(finding: Finding) -> bool:
-    """False for the hashes in our own baseline."""
+    """Whether the finding is other than one of the hashes in our own baseline."""
     return not (finding.path == KNOWN_FINDINGS_FILE and finding.allowed_by)
 
 
@@ -126,7 +126,7 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
     refs = reach.refs(finding.commit for finding in group)
     tags = {f"refs/tags/{finding.tag}" for finding in group if finding.tag}
     place = trace.places_in_head.get(first.identity)
-    origin = (first.author or "", first.date or "", first.path, first.line, first.part, first.place)
+    commit, author, date = trace.commit_of(first), first.author or "", first.date or ""
     return AuditedSecret(
         fingerprint=first.identity or "",
         rule=telling.rule,
@@ -136,7 +136,7 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
         in_tree=place is not None,
         pushed=any(map(trace.is_pushed, group)),
         refs=refs + tuple(sorted(tags.difference(refs))),
-        first=Origin(trace.commit_of(first), *origin),
+        first=Origin(commit, author, date, first.path, first.line, first.part, first.place),
         is_token=bool(telling.revocation),
         local_id=local_id,
         place_in_tree=place,

@@ -65,7 +65,7 @@ def _clones_below(folder: str, errors: dict[str, str]) -> Iterator[str]:
 
 
 def _is_clone(folder: str) -> bool:
-    """True of a damaged clone too, which must be named and not passed over."""
+    """Whether the folder is a clone, even a damaged one, which must be named as an error."""
 
     def has(name: str) -> bool:
         return os.path.lexists(os.path.join(folder, name))

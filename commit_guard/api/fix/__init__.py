@@ -22,7 +22,6 @@ from commit_guard.api.fix.objects import Objects
 from commit_guard.api.fix.records import RecordRewriter
 from commit_guard.api.fix.redaction import finding_copies
 from commit_guard.api.fix.refs import (
-    REMOTE_REFS,
     Move,
     base_commits,
     commit_of,
@@ -114,7 +113,7 @@ def fix_commits(
         operations.require_none_open_on(repository, earliest)
         holders = [ref for ref in refs_holding(git, earliest) if ref not in tips]
         fixed.stale_refs = [ref for ref in holders if ref.startswith(LOCAL_REFS)]
-        fixed.stale_remote_refs = [ref for ref in holders if ref.startswith(REMOTE_REFS)]
+        fixed.stale_remote_refs = [ref for ref in holders if ref.startswith("refs/remotes/")]
         if not dry_run:
             move_refs(git, fixed.moves)
     return fixed

@@ -1,4 +1,4 @@
-"""Which versions of files give way to others, so that earlier commits hold no finding."""
+"""Choosing the versions of files to replace, so that earlier commits hold no finding."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from commit_guard.api.baseline import without_entries
+from commit_guard.api.baseline import as_text, without_entries
 from commit_guard.api.fix.objects import Objects
 from commit_guard.api.fix.redaction import redacted
 from commit_guard.checks import run_checks
@@ -43,7 +43,7 @@ class FilePlan:
 
 
 def breach(finding: Finding) -> str:
-    """What stays the same from one version of a file to the next."""
+    """A key for a finding that is the same in every version of its file."""
     return finding.identity or f"{finding.rule} {finding.path}"
 
 
@@ -136,8 +136,7 @@ class FilePlanner:
         """None if editing would corrupt the file, or would not help, as with a forbidden one."""
         original = self._objects.read(version.entry.id)
         if version.path == KNOWN_FINDINGS_FILE:
-            lines = without_entries(lines_of(original), self._secrets)
-            return "".join(f"{line}\n" for line in lines).encode()
+            return as_text(without_entries(lines_of(original), self._secrets)).encode()
         if b"\0" in original:
             return None
         edited = redacted(original, version.path, wanted, self._policy)

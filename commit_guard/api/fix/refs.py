@@ -11,8 +11,6 @@ from commit_guard.core.errors import GuardError
 from commit_guard.git.revisions import describe_each
 from commit_guard.git.run import Git
 
-REMOTE_REFS = "refs/remotes/"
-
 
 @dataclass(frozen=True)
 class Move:
@@ -52,7 +50,7 @@ def base_commits(git: Git, base: str) -> list[str]:
 
 
 def earliest_of(git: Git, commits: Sequence[str]) -> list[str]:
-    """Those that have no parent among the others."""
+    """The commits that have no parent among the others."""
     among = set(commits)
     return [
         commit
@@ -68,14 +66,6 @@ def refs_holding(git: Git, commits: Sequence[str]) -> list[str]:
     contains = [f"--contains={commit}" for commit in commits]
     listing = git.text("for-each-ref", "--format=%(refname) %(symref)", *contains)
     return [line.strip() for line in listing.splitlines() if line.endswith(" ")]
-
-
-def short_name(ref: str) -> str:
-    """The name that people use."""
-    for prefix in ("refs/heads/", "refs/tags/", REMOTE_REFS):
-        if ref.startswith(prefix):
-            return ref.removeprefix(prefix)
-    return ref
 
 
 def move_refs(git: Git, moves: Sequence[Move]) -> None:

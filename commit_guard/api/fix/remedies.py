@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from commit_guard.api.fix.records import identity_header
-from commit_guard.api.fix.refs import short_name
 from commit_guard.api.rewriting import STEP_INDENT, fix_command
 from commit_guard.core.finding import MESSAGE, Finding
 from commit_guard.core.policy import KNOWN_FINDINGS_FILE
 from commit_guard.report.commands import our_command
+from commit_guard.report.text import short_name
 
 MOST_PLACES_NAMED = 3
 

@@ -24,15 +24,11 @@ _LONGEST_LINE = 1 << 21
 _KEY_MARKER = rb"BEGIN (?:[A-Z]{2,9} )?PRIVATE KEY"
 
 
-def masked(secret: Secret) -> bytes:
-    return secret.prefix + STARS
-
-
 def without(data: bytes, secrets: list[Secret]) -> str:
     pieces, done = [], 0
     for secret in secrets:
         if secret.start >= done:
-            pieces += [data[done : secret.start], masked(secret)]
+            pieces += [data[done : secret.start], secret.prefix + STARS]
             done = secret.end
             if not secret.prefix and (tail := compiled(_TAIL).match(data, done)):
                 done = tail.end()
@@ -49,7 +45,7 @@ def excerpt(text: Text, secret: Secret) -> str:
     The rest of the line is left out, because it may hold a password that no rule knows.
     """
     label = _label(text, secret)
-    shown = (label + masked(secret)).decode("ascii", "replace")
+    shown = (label + secret.prefix + STARS).decode("ascii", "replace")
     if label or secret.prefix:
         return shown
     lead = text.before(secret.start, _LONGEST_LINE)
