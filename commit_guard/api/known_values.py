@@ -120,7 +120,7 @@ def _tracked_but_ignored(top: str, known: Container[str]) -> dict[str, bytes]:
     """
     unknown = (name for name in (".env", ".env.local") if name not in known)
     names = [name for name in unknown if os.path.isfile(os.path.join(top, name))]
-    if not names:
+    if not names or not os.path.exists(os.path.join(top, ".git")):
         return {}
     git = _git(top)
     ignored = git.ask("ls-files", "--cached", "--ignored", "--exclude-standard", "--", *names) or ""
