@@ -4,7 +4,7 @@ These names are the Python API. No function of it prints or exits: each returns 
 raises GuardError if the check could not be made.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
