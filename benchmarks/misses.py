@@ -96,7 +96,8 @@ def main() -> None:
     reported: dict[str, set[tuple[str, str]]] = {name: set() for name in SCANNERS}
     for repository in repositories(args.folder, args.part):
         for name, findings in findings_of(repository, args.keep.resolve()).items():
-            for path, _, label in findings:
+            for member, _, label in findings:
+                path = member.partition("!")[0]  # an archive counts as one file
                 reported[name].add((repository.name, path))
                 if known.get(label) == "credential":
                     with_credential.add((repository.name, path))
