@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     policy = load_policy(folder_around("."))
     known, disabled = catalogue(policy), policy.secrets["disable"]
-    if mistake := misspelt_rule(policy):  # no error here, as the list helps to mend it
+    if mistake := misspelt_rule(policy):  # no error here, as the list helps to fix it
         print(inert(f"commit-guard: {mistake}"), file=sys.stderr)
 
     word = args.word.lower()

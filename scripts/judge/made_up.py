@@ -88,6 +88,8 @@ class Maker(random.Random):
                 first + self.number(),
                 first.title() + second.title() + self.number(),
                 first.title() + self.choice(("", "_", ".")) + self.number(),
+                self.drawn(string.digits, self.randrange(4, 13)) + first.title(),
+                self.drawn(string.digits, 4) + self.choice("@#") + self.number(),
                 first + self.choice("@#!") + self.number(),
                 self.choice("- ").join((first, second, *more)),
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from commit_guard.checks.secrets.text import Secret, Text, compiled
+from commit_guard.checks.secrets.text import DIGITS, Secret, Text, compiled, has_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,6 +101,8 @@ def _may_be_literal(text: Text, match: Match[bytes]) -> bool:
         start = text.data[match.end() : match.end() + 6]
         is_short = match["quote"] in start and b"\\" not in start
         return _may_be_password(name) or not (is_short or b" " in start)
+    if link == b"|" and text.suffix == "md":  # a row of a table
+        return len(word) >= 8 and has_any(word, DIGITS)
     if link in _ONLY_BEFORE_QUOTES or word in _NOTHING:
         return False
     if not text.is_code and link not in _PROSE:

@@ -39,7 +39,7 @@ _DOCUMENTED = (
 )
 _PUBLIC_STARTS = (
     *(b"pk_live_", b"pk_test_", b"pk.eyJ", b"sb_publishable_", b"phc_", b"pubkey-", b"age1"),
-    *(b"FLWPUBK-", b"FLWPUBK_TEST-", b"appl_", b"goog_", b"NRJS-", b"AEdPqrEAAAA"),
+    *(b"FLWPUBK-", b"FLWPUBK_TEST-", b"appl_", b"rzp_", b"goog_", b"NRJS-", b"AEdPqrEAAAA"),
     *(b"ssh-", b"ecdsa-sha2-", b"AAAAB3Nza", b"AAAAC3Nza", b"AAAAE2VjZHNh"),  # SSH public keys
     *(b"MIIBIjAN", b"MIICIjAN", b"MIGfMA0G", b"MFwwDQYJ", b"MFkwEwYH", b"MCowBQYD"),  # X.509 ones
     *(b"nodekey:", b"discokey:", b"mkey:", b"openpgp4fpr:"),  # Tailscale's, and a fingerprint

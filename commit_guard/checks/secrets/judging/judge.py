@@ -38,6 +38,7 @@ _PLAINLY_RANDOM = 24.0
 _ASCII = bytes(range(128))
 _LONGEST_JUDGED = 256
 
+_ALL_ESCAPES = rb"(?:(?:%|\\x)[2-7][0-9A-Fa-f])+"
 _PASSPHRASE = rb"[a-z]{3,12}(?:[ -][a-z]{3,12}){3,}"
 _DIGEST_MEMBER = rb'(?i)(?:hash|digest)\\?": ?\\?"[^"]*'
 _WORDS = rb"(?:(?:[A-Z]?[a-z]{1,19}+|[A-Z]{1,19}+)(?:[-_.,:!?]++|\Z))+"
@@ -95,8 +96,8 @@ def _decoded(value: bytes) -> bytes:
         return bytes(max(compiled(rb"[A-Za-z0-9]{20,}").findall(members), key=len, default=b""))
     if b"\\" in value and compiled(_ESCAPED_WORDS).fullmatch(value):
         return value.decode("unicode_escape").encode(errors="replace")
-    if value.startswith(b"%") and compiled(rb"(?:%[0-9A-F]{2})+").fullmatch(value):
-        return bytes.fromhex(value.replace(b"%", b"").decode())
+    if value.startswith((b"%", b"\\x")) and compiled(_ALL_ESCAPES).fullmatch(value):
+        return bytes.fromhex(value.translate(None, b"%\\x").decode())
     is_short_number = value.isdigit() and len(value) < 16  # it may spell letters by chance
     if compiled(_TEXT_IN_HEXADECIMAL).fullmatch(value) and not is_short_number:
         return bytes.fromhex(value.removeprefix(b"0x").decode())

@@ -6,7 +6,16 @@ from commit_guard.checks.secrets.judging.file_kinds import DIGESTS, TRANSLATION,
 from commit_guard.checks.secrets.judging.names import is_explicit, says_secret
 from commit_guard.checks.secrets.judging.randomness import is_uuid, words
 from commit_guard.checks.secrets.judging.values import may_be_public_id
-from commit_guard.checks.secrets.text import CELL, KEY, PASSWORD, SECRET, Candidate, Text, compiled
+from commit_guard.checks.secrets.text import (
+    CELL,
+    KEY,
+    LISTED,
+    PASSWORD,
+    SECRET,
+    Candidate,
+    Text,
+    compiled,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,16 +113,28 @@ def _ids(text: Text, candidate: Candidate) -> Iterator[str]:
     name, lead = candidate.name, text.before(candidate.start, 8).lower()
     if is_uuid(candidate.value) and b"".join(words(name)).endswith(_NAMES_OF_UUIDS):
         yield "lookup-key"
+    if text.is_code and is_uuid(candidate.value) and _is_id_argument(text, candidate):
+        yield "lookup-key"
     if name == b"token" and compiled(_CURSOR).search(text.around(candidate.start, candidate.end)):
         yield "page-cursor"
     if name and is_explicit(name):
         return
+    if name.startswith(b"data-") and name.endswith(b"-key") and name != b"data-key":
+        yield "lookup-key"
     is_coin_page = lead.endswith(b"/token/")
     if (name or is_coin_page) and may_be_public_id(candidate.value):
         yield "public-id"
     is_argument = lead.endswith((b"?key=", b"&key=")) or name.startswith(b"--")
     if candidate.kind == KEY and not is_argument and _is_lookup_key(text, candidate, lead):
         yield "lookup-key"
+
+
+def _is_id_argument(text: Text, candidate: Candidate) -> bool:
+    """A call such as createToken(id, scopes) or destroy("API_KEY", id) takes a record's id."""
+    if candidate.form == LISTED:
+        return not candidate.name.startswith(b"-")
+    is_first = text.before(candidate.start - 1, 80).endswith(candidate.name + b"(")
+    return bool(candidate.name) and is_first and text.after(candidate.end + 1, 1) == b","
 
 
 def _is_among_ids(text: Text, candidate: Candidate) -> bool:
@@ -136,6 +157,9 @@ def _is_lookup_key(text: Text, candidate: Candidate, lead: bytes) -> bool:
     value, name = candidate.value, b"".join(words(candidate.name))
     is_only_key = name in (b"key", b"keys")
     if is_only_key and (is_uuid(value) or compiled(_CACHE_KEY).fullmatch(value)):
+        return True
+    is_in_tag = b"<" in text.before(candidate.start, 80) and not text.is_code
+    if is_in_tag and lead.endswith(b' key="') and b"_" in value:
         return True
     if name == b"primarykey" and is_uuid(value):
         return True

@@ -7,6 +7,7 @@ from commit_guard.checks.secrets.judging.names import promises_credential
 from commit_guard.checks.secrets.judging.randomness import randomness, words
 from commit_guard.checks.secrets.text import (
     APP_PASSWORD,
+    CELL,
     DIGITS,
     INDIRECT,
     PASSWORD,
@@ -30,6 +31,8 @@ def is_settled(text: Text, candidate: Candidate, value: bytes) -> bool:
         return True
     if candidate.form == REMOTE_URL:  # in a note too, where filler seldom has a digit
         is_sure = has_any(value, DIGITS) and not file_kinds.is_sample(text.path)
+    elif candidate.kind == PASSWORD and _is_words_and_year(candidate, value):
+        is_sure = not (file_kinds.is_sample(text.path) or _is_template(text.path))
     elif _is_in_sure_place(text, candidate) or _is_words_and_year(candidate, value):
         is_sure = promises_credential(candidate.name) and not _is_for_show(text.path)
     else:
@@ -60,13 +63,17 @@ def _is_in_sure_place(text: Text, candidate: Candidate) -> bool:
 
 def _is_words_and_year(candidate: Candidate, value: bytes) -> bool:
     """Agents make working secrets of a project's name, a few words and the year."""
-    if b"20" not in value or candidate.form not in (QUOTED, SETTING, INDIRECT):
+    if b"20" not in value or candidate.form not in (QUOTED, SETTING, INDIRECT, CELL):
         return False
     return bool(compiled(_WORDS_AND_YEAR).fullmatch(value))
 
 
+def _is_template(path: str) -> bool:
+    return any(word in path for word in _TEMPLATES)
+
+
 def _is_for_show(path: str) -> bool:
-    if file_kinds.is_sample(path) or any(word in path for word in _TEMPLATES):
+    if file_kinds.is_sample(path) or _is_template(path):
         return True
     return file_kinds.kind_of_file(path) in (file_kinds.DOCUMENT, file_kinds.TRANSLATION)
 

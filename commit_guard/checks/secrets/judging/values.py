@@ -57,7 +57,10 @@ _PUBLIC_VALUE = (
     rb"|^(?i:fk|pk|uq|uk|uniq|idx|rel)_[0-9a-fA-F]{1,28}$"  # a constraint that an ORM named
     rb"|^(?:b?tok|ct|pm)_1[A-Za-z0-9]{23}$"  # Stripe's ids for a card or an account's details
 )
-_COUNTING = rb"[-_](?:xxx|\*\*\*)$|0102030405|1122334455|\\x01\\x02\\x03\\x04|\\x11\\x22\\x33\\x44"
+_COUNTING = (
+    rb"[-_](?:xxx|\*\*\*)$|^[a-z]{3,12}[-_]\*$"
+    rb"|0102030405|1122334455|\\x01\\x02\\x03\\x04|\\x11\\x22\\x33\\x44"
+)
 # By the name of the exception.
 _SHAPES = {
     "reference": _REFERENCE,
@@ -76,6 +79,7 @@ _PUBLIC_ID = (
     rb"0x[0-9a-fA-F]{64}"  # a transaction or a storage slot, unless its name says otherwise
     rb"|[1-9A-HJ-NP-Za-km-z]{43,44}|[13LMDT][1-9A-HJ-NP-Za-km-z]{32,33}|[48][1-9A-HJ-NP-Za-km-z]{94}"
     rb"|(?:[a-z]{2,12}1|q)[02-9ac-hj-np-z]{38,}"  # wallets' addresses
+    rb"|\d{60,}"  # the number of a token on a chain
     rb"|Qm\w{44}|baf[yk]\w+|12D3Koo\w+"  # IPFS
     rb"|[a-z]{2,12}_0[0-9A-HJKMNP-TV-Z]{25}"  # a ULID
     rb"|6L[\w-]{38}"  # a reCAPTCHA site key
