@@ -101,7 +101,7 @@ def _may_be_literal(text: Text, match: Match[bytes]) -> bool:
         start = text.data[match.end() : match.end() + 6]
         is_short = match["quote"] in start and b"\\" not in start
         return _may_be_password(name) or not (is_short or b" " in start)
-    if link == b"|" and text.suffix == "md":  # a row of a table
+    if link == b"|" and text.suffix in ("md", "mdx", "env"):  # a table's row, also when masking
         return len(word) >= 8 and has_any(word, DIGITS)
     if link in _ONLY_BEFORE_QUOTES or word in _NOTHING:
         return False
