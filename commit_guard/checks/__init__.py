@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from commit_guard.core.startup import while_waiting
 
 TYPE_CHECKING = False
@@ -36,19 +38,5 @@ def run_checks(changes: Iterable[Change], policy: Policy, *, whole_files: bool =
 
 def load_while_git_works() -> None:
     """Load the checks in steps, whenever we would otherwise wait for git."""
-
-    def load(module: str) -> None:
-        __import__(f"{__name__}.{module}")
-
-    def scan(text: str) -> None:
-        from commit_guard.checks.secrets import mask_tokens
-
-        mask_tokens(text)
-
-    while_waiting.steps[:] = [
-        lambda: load("secrets"),
-        lambda: scan(""),  # builds the search for keywords
-        lambda: scan("key = 1"),  # compiles the commonest pattern
-        lambda: load("attribution.lines"),
-        lambda: load("runner"),
-    ]
+    modules = ("secrets", "attribution.lines", "runner")
+    while_waiting.steps[:] = [partial(__import__, f"{__name__}.{name}") for name in modules]
