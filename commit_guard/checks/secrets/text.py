@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from binascii import a2b_base64
 from functools import cache
 
 DIGITS = b"0123456789"
@@ -65,6 +64,8 @@ def has_any(data: bytes, characters: bytes) -> bool:
 
 def from_base64(encoded: bytes) -> bytes:
     """Decode either alphabet, with or without padding and line breaks. It never fails."""
+    from binascii import a2b_base64  # most commits never need it
+
     digits = encoded.translate(_STANDARD_BASE64, _NOT_BASE64)
     return a2b_base64(digits[: len(digits) - (len(digits) % 4 == 1)] + b"==")
 
