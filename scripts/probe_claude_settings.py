@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from commit_guard.install.doctor import dropped_settings
+from commit_guard.agents import dropped_settings
 
 TABLE = Path(dropped_settings.__file__).with_name("claude_settings.txt")
 SAMPLES = {"null": None, "boolean": True, "number": 1, "zero": 0, "text": "x"}

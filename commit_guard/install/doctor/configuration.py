@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from commit_guard.agents.agent import Agent
+from commit_guard.agents.dropped_settings import why_dropped
 from commit_guard.agents.settings_text import parse_settings
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import folder_around
 from commit_guard.install.agents.files import read_text
-from commit_guard.install.doctor.dropped_settings import why_dropped
 
 
 class Source(NamedTuple):

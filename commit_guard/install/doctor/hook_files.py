@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
+from commit_guard.agents.dropped_settings import why_dropped
 from commit_guard.core.errors import GuardError, describe
 from commit_guard.install.agents import cloud, templated
 from commit_guard.install.agents.fallback import cloud_command
@@ -15,7 +16,6 @@ from commit_guard.install.agents.receipt import expects_our_hook
 from commit_guard.install.agents.settings import Settings
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
 from commit_guard.install.doctor.configuration import Configuration
-from commit_guard.install.doctor.dropped_settings import why_dropped
 from commit_guard.install.doctor.entries import shell_entry, unseen, why_cannot_block, why_not_fired
 from commit_guard.install.doctor.proof import prove, shell_argv
 from commit_guard.install.doctor.switches import MANAGED, untrusted
