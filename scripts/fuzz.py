@@ -26,7 +26,7 @@ import shell_grammars as grammars
 from commit_guard.core.errors import GuardError
 from commit_guard.shell import readings
 from commit_guard.shell.powershell.cmdlets import BY_NAME
-from commit_guard.shell.programs import PROGRAMS
+from commit_guard.shell.programs import MODULES, programs_in
 
 LONGEST_SECONDS = 10
 SIGNS = [
@@ -58,11 +58,12 @@ def odd_call(names: list[str], signs: list[str], chance: random.Random) -> str:
 
 
 def bash_input(chance: random.Random) -> str:
+    programs = [name for module in MODULES for name in programs_in(module)]
     if chance.random() < 0.3:
         options = [f"-{letter}" for letter in "acdefnprtvEILS"]
-        return odd_call([*PROGRAMS], [*SIGNS, *options, "s/a/b/", "/c", "x"], chance)
+        return odd_call(programs, [*SIGNS, *options, "s/a/b/", "/c", "x"], chance)
     text = grammars.START + grammars.generate(grammars.BASH, chance, "statement")
-    return mangle(text, [*SIGNS, *PROGRAMS], chance)
+    return mangle(text, [*SIGNS, *programs], chance)
 
 
 def powershell_input(chance: random.Random) -> str:

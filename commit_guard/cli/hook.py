@@ -49,10 +49,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def shortcut(arguments: list[str]) -> int | None:
-    """The lines that `install` writes."""
+    """Answer the command lines that `install` writes, without the time that argparse takes."""
     match arguments:
         case [name] | [name, "--guards"] if name in NAMES:
-            return _guard(name, guards=len(arguments) == 2)
+            return _answer_event(name, guards=len(arguments) == 2)
         case [name, "--with", extra] if name in NAMES and load_agent(name).takes_extras:
             return _extra(extra)
     return None
@@ -60,7 +60,7 @@ def shortcut(arguments: list[str]) -> int | None:
 
 def run(args: Namespace) -> int:
     if args.extra is None:
-        return _guard(args.agent, guards=args.guards)
+        return _answer_event(args.agent, guards=args.guards)
     if not load_agent(args.agent).takes_extras:
         suited = ", ".join(agent.name for agent in all_agents() if agent.takes_extras)
         raise GuardError(f"--with is only for: {suited}.")
@@ -72,20 +72,24 @@ def read_event() -> Event:
     return parse_object("" if typed else sys.stdin.buffer.read().decode(errors="surrogateescape"))
 
 
-def _guard(name: str, *, guards: bool) -> int:
+def _answer_event(name: str, *, guards: bool) -> int:
     agent, event = load_agent(name), read_event()
     calls = agent.read_calls(event)
     _withdraw_questions(event, calls)
     verdict = _strictest(agent, calls, guards)
-    if verdict.decision == PASS and not (verdict.notice or agent.pass_reply):
+    if _is_silent(verdict) and not agent.pass_reply:
         return CLEAN
     from commit_guard.hook.reply import answer
 
     return answer(agent, event, verdict)
 
 
+def _is_silent(verdict: Verdict) -> bool:
+    return verdict.decision == PASS and not verdict.notice
+
+
 def _withdraw_questions(event: Event, calls: list[ToolCall]) -> None:
-    """A call that could commit ends what was asked before it: the answer may have been no."""
+    """Close the questions of earlier calls, since the user may have said no: see approvals.py."""
     folders = [call.cwd for call in calls if call.kind in (BASH, POWERSHELL, MCP)]
     try:
         is_any_open = bool(folders and os.listdir(os.path.join(state_folder(), OPEN_QUESTIONS)))
@@ -105,15 +109,16 @@ def _strictest(agent: Agent, calls: list[ToolCall], guards: bool) -> Verdict:
         verdict = _verdict(agent, call, guards)
         if verdict.decision == DENY:
             return verdict
-        if strictest.decision == PASS and (verdict.decision != PASS or verdict.notice):
+        if strictest.decision == PASS and not _is_silent(verdict):
             strictest = verdict
     return strictest
 
 
 def _verdict(agent: Agent, call: ToolCall, guards: bool) -> Verdict:
     verdict = Verdict() if call.has_run else judge(call, guards=guards)
+    writes_text = call.kind == WRITE and call.text
     is_time_to_tell = call.has_run or not agent.tells_after
-    if call.kind == WRITE and call.text and is_time_to_tell and verdict.decision == PASS:
+    if writes_text and is_time_to_tell and verdict.decision == PASS:
         from commit_guard.hook.written import notice_of_secrets
 
         return notice_of_secrets(call)

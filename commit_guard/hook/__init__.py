@@ -16,7 +16,7 @@ def judge(call: ToolCall, *, guards: bool = False) -> Verdict:
         from commit_guard.hook import mcp
 
         call = mcp.as_command(call) or call
-    if not (_needs_inspection(call) or (guards and _guards_may_object(call))):
+    if not _needs_inspection(call) and not (guards and _guards_may_object(call)):
         return Verdict()
     from commit_guard.hook.inspection import Inspection
 

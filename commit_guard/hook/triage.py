@@ -1,4 +1,8 @@
-"""Passing most calls at a glance, before anything is parsed or imported."""
+"""Passing most calls at a glance, before anything is parsed or imported.
+
+To "record" is to commit, tag, push, or send text to a forge. "The guard" is all that commit-guard
+rests on: the gate, the agents' hooks, the user's policy and the program itself.
+"""
 
 from __future__ import annotations
 
@@ -47,7 +51,7 @@ RECORDING_GH = (
     *("pr", "repo", "api", "release", "issue", "gist", "discussion", "project", "-r", "--repo"),
 )
 READING_VERBS = ("view", "list", "status", "checks", "diff")
-# Programs that commit in git's place: see predict/front_ends/commands.py.
+# Programs that commit in git's place: see predict/front_ends/.
 FRONT_END_NAMES = (
     *("gt", "gs", "git-spice", "git-town", "git-branchless", "git-absorb", "git-revise", "stg"),
     *("sl", "but", "cz", "git-cz", "gitmoji", "aicommits", "opencommit", "oco", "graphite-cli"),
@@ -107,11 +111,11 @@ def may_record(command: str) -> bool:
     if "commit" in text or any(address in text for address in FORGE_ADDRESSES):
         return True
     words = text.translate(PUNCTUATION).split()
-    return (
-        bool(_front_ends_among(words))
-        or any(name not in HARMLESS_GIT for name, _ in _subcommands(words, "git"))
-        or any(_may_write_to_forge(*call) for call in _subcommands(words, "gh"))
-    )
+    if _front_ends_among(words):
+        return True
+    if any(name not in HARMLESS_GIT for name, _ in _subcommands(words, "git")):
+        return True
+    return any(_may_write_to_forge(noun, verb) for noun, verb in _subcommands(words, "gh"))
 
 
 def _may_write_to_forge(noun: str, verb: str) -> bool:

@@ -10,9 +10,8 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
-    from commit_guard.shell.command import Command
     from commit_guard.shell.interpreter import Program, Shell, Trees
 
 LONGEST_COMMAND = 2_000_000
@@ -25,32 +24,32 @@ def readings(
     cwd: str,
     *,
     dialect: str = "bash",
-    new_finder: Callable[[], Callable[[Command], Program]] | None = None,
+    run_program: Program | None = None,
 ) -> Iterator[Shell]:
     """Follow the command once for each way through it that matters: see branches.py.
 
-    `dialect` is the name of a shell, or ROUGH. `new_finder` lets the caller, for each reading, say
-    what more programs do.
+    `dialect` is the name of a shell, or ROUGH. With `run_program`, the caller says what each
+    program does, and so can follow more of them than programs/ does.
     """
     # A file edit's hook imports this package for `syntax` alone.
     from commit_guard.core.paths import from_git_bash
+    from commit_guard.shell import programs
     from commit_guard.shell.bash.steps import follow
     from commit_guard.shell.branches import Branches, Ways
     from commit_guard.shell.budget import STEPS_OF_ALL_READINGS, Budget
     from commit_guard.shell.interpreter import Shell
     from commit_guard.shell.paths import as_on_disk
-    from commit_guard.shell.programs import find_program
     from commit_guard.shell.syntax import Unreadable
 
     if len(text) > LONGEST_COMMAND:
         raise Unreadable(f"it is longer than {LONGEST_COMMAND:,} characters")
     text = text.encode(errors="replace").decode()  # half a surrogate pair fits in no path or file
     cwd = as_on_disk(os.path.abspath(from_git_bash(cwd)))
+    run_program = run_program or programs.run_program
     trees: Trees = {}
     budget, ways = Budget(), Ways()
     for failing in ways.waiting:
-        finder = new_finder() if new_finder else find_program
-        shell = Shell(cwd, follow, finder, Branches(failing), trees, budget)
+        shell = Shell(cwd, follow, run_program, Branches(failing), trees, budget)
         shell.is_rough = dialect == ROUGH
         try:
             shell.run_script(text, shell.scope, "bash" if shell.is_rough else dialect)

@@ -55,22 +55,22 @@ def discard(text: str) -> None:
 class Shell:
     """One reading of a command line. `commands` collects each simple command that it reaches.
 
-    `follow` says what a node of the tree does (bash/steps.py), and `find_program` what a program
-    does (programs/).
+    `follow` says what a node of the tree does (bash/steps.py), and `run_program` what a program
+    does (programs/). Neither runs anything.
     """
 
     def __init__(
         self,
         cwd: str,
         follow: Callable[[Shell, Node], Status],
-        find_program: Callable[[Command], Program],
+        run_program: Program,
         branches: Branches,
         trees: Trees,
         budget: Budget,
     ) -> None:
         self.scope = Scope(cwd)
         self.follow = follow
-        self.find_program = find_program
+        self.run_program = run_program
         self.branches = branches
         # Shared between readings, which tell branches apart by their nodes.
         self.trees = trees
@@ -152,6 +152,17 @@ class Shell:
         scope.options.update(DIALECTS.get(dialect, ()))
         return self.apart(lambda: self.run_text(text), scope)
 
+    def run_in_new_shell(self, command: Command, text: str, arguments: list[str]) -> Status:
+        return self.run_script(text, self.new_scope(command, UNKNOWN, arguments))
+
+    def new_scope(self, command: Command, name: str, arguments: list[str]) -> Scope:
+        """The scope of the script `name`, if `command` starts a shell for it."""
+        scope = self.scope.for_program(command.cwd, command.environment)
+        scope.assign("0", name)
+        scope.assign("BASH_SOURCE", name)
+        scope.positional = arguments
+        return scope
+
     def run(self, node: Node) -> Status:
         self.budget.spend()
         return self._nested(lambda: self.follow(self, node))
@@ -195,6 +206,21 @@ class Shell:
             self.branches.state_matters()
         return "".join(output)
 
+    def read_inputs(self, command: Command, names: list[str]) -> str | None:
+        """The files' text, or None if one is missing. `-`, or no name at all, is standard input."""
+        texts: list[str | None] = []
+        self.branches.state_matters()
+        for name in names or ["-"]:
+            if name in ("-", "/dev/stdin", "/dev/fd/0"):
+                texts.append(self.stdin.read())
+            else:
+                command.reads.append(command.path(name))
+                texts.append(self.files.text(command.reads[-1]))
+                if texts[-1] is None and self.write is not discard:
+                    self.missing(name)
+        found = [text for text in texts if text is not None]
+        return "".join(found) if found else None
+
     def writer(self, command: Command, path: str, *, appends: bool) -> Callable[[str], None]:
         """Open a file that the command writes to."""
 
@@ -219,7 +245,7 @@ class Shell:
         self.budget.spend(size / 2, characters=sum(map(len, command.argv)))
         if not command.argv:
             return True
-        status = self._nested(lambda: self.find_program(command)(self, command))
+        status = self._nested(lambda: self.run_program(self, command))
         if status is False and not command.answers and self.commands[-1] is command:
             self.doubt(f"`{' '.join(command.argv[:4])}` seems to fail", command.cwd)
         self._ended = len(self.commands)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from commit_guard.shell import readings
-from commit_guard.shell.programs import find_program
+from commit_guard.shell.programs import run_program
 from commit_guard.shell.syntax import UNKNOWN
 
 RECORDER = """#!/bin/sh
@@ -105,10 +105,9 @@ class Oracle:
     def read(self, text, dialect="bash"):
         """Each reading, with its calls of `rec` in `calls`."""
 
-        def finder(command):
-            return {"rec": record, "maybe": lambda *_: None}.get(command.name) or find_program(
-                command
-            )
+        def run(shell, command):
+            program = {"rec": record, "maybe": lambda *_: None}.get(command.name, run_program)
+            return program(shell, command)
 
         def record(shell, command):
             stdin = shell.stdin.read() if command.argv[1:2] == ["-in"] else ""
@@ -119,7 +118,7 @@ class Oracle:
 
         calls, shells = [], []
         with mock.patch.dict(os.environ, self.env, clear=True):
-            for shell in readings(text, str(self.work), dialect=dialect, new_finder=lambda: finder):
+            for shell in readings(text, str(self.work), dialect=dialect, run_program=run):
                 shell.calls = calls[:]
                 calls.clear()
                 shells.append(shell)

@@ -13,7 +13,6 @@ from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.paths import from_git_bash
 from commit_guard.core.verdict import ASK, BASH, DENY, MCP, POWERSHELL, WRITE, Objection, Verdict
 from commit_guard.git.scratch import Scratch
-from commit_guard.hook import mcp
 from commit_guard.hook.inspection.deadline import Deadline, Stopped
 from commit_guard.hook.inspection.doubt import find_doubts, of_whole_text
 from commit_guard.hook.predict import predict
@@ -88,7 +87,7 @@ class Inspection:
             from commit_guard.hook.tampering import by_file_tool
 
             self.objections += by_file_tool(self.call)
-        elif self.call.kind == MCP and mcp.may_record(self.call):
+        elif self.call.kind == MCP and self._may_matter():
             from commit_guard.hook.predict.mcp_tools import predict_tool
 
             for prediction in predict_tool(self.call, scratch):
@@ -114,8 +113,7 @@ class Inspection:
             self._read_roughly(error)
             doubts = of_whole_text(f"it cannot be read: {error}", text, self.cwd)
         else:
-            may_matter = self.predictions or may_record(text)
-            doubts = find_doubts(text, self.cwd, self.shells) if may_matter else []
+            doubts = find_doubts(text, self.cwd, self.shells) if self._may_matter() else []
         # An exact finding needs no doubt to back it.
         if doubts and not any(it.findings for it in self.assessments):
             self._widen(text, doubts, scratch)
@@ -161,23 +159,29 @@ class Inspection:
         from commit_guard.hook.inspection.assessment import Assessor
 
         self.predictions.append(prediction)
-        self._assessor = self._assessor or Assessor(self.call)
+        if self._assessor is None:
+            self._assessor = Assessor(self.call)
         allowing = {word for _, words in self.allow_calls for word in words}
         assessment = self._assessor.assess(prediction, allowing, in_doubt=bool(self.doubt))
         self.assessments.append(assessment)
 
     def _fail(self, error: BaseException) -> None:
         cause = str(error) if isinstance(error, Stopped) else describe(error)
-        if self.predictions or self._may_matter():
+        if self._may_matter():
             self._object_to_failure(DENY, cause)
         elif self.guards:
             self._object_to_failure(ASK, cause)
 
     def _may_matter(self) -> bool:
+        """Whether the call may record something, or edit a file of the guard."""
+        if self.predictions:
+            return True
         if self.is_command:
             return may_record(self.call.text)
         if self.call.kind == WRITE:
             return may_touch_the_guard(self.call)
+        from commit_guard.hook import mcp
+
         return self.call.kind == MCP and mcp.may_record(self.call)
 
     def _object_to_failure(self, decision: str, cause: str) -> None:

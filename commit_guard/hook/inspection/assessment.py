@@ -58,7 +58,8 @@ class Assessor:
         assessment = Assessment(prediction)
         committed, loosenings = self._committed_policy(prediction)
         policy = committed
-        # What a changed policy still finds is refused. What it allows is the user's to approve.
+        # A commit that changes the policy is checked by the new one, and the user is asked about
+        # whatever that loosens.
         if prediction.tree and any(map(committed.depends_on, prediction.files)):
             policy = trust.with_known_values(load_policy(prediction.tree()), prediction.top)
             loosenings = loosenings or _loosenings(prediction, committed, policy)
@@ -69,12 +70,7 @@ class Assessor:
         assessment.findings = _that_count(findings, prediction, in_doubt)
         assessment.warnings = _that_count(outcome.warnings, prediction, in_doubt)
         if prediction.guess and not in_doubt:
-            doubtful = [it for it in assessment.findings if not _is_sure(it, prediction)]
-            if doubtful and self._gate_will_check(prediction):
-                assessment.left_to_gate = doubtful
-                assessment.findings = [it for it in assessment.findings if it not in doubtful]
-            elif doubtful:
-                assessment.guess = prediction.guess
+            self._weigh_guess(assessment, prediction)
         if assessment.findings and prediction.tree and prediction.top:
             from commit_guard.api.advice import fit_advice
 
@@ -91,6 +87,17 @@ class Assessor:
         assessment.objections = questions + _against_skipping(prediction, committed)
         return assessment
 
+    def _weigh_guess(self, assessment: Assessment, prediction: Prediction) -> None:
+        """Findings that rest on a guess are left to the gate, which sees the real commit."""
+        unsure = [it for it in assessment.findings if not _is_sure(it, prediction)]
+        if not unsure:
+            return
+        if self._gate_will_check(prediction):
+            assessment.left_to_gate = unsure
+            assessment.findings = [it for it in assessment.findings if it not in unsure]
+        else:
+            assessment.guess = prediction.guess
+
     def _outcome(self, prediction: Prediction, policy: Policy) -> Outcome:
         # A long history may take more time than a hook has, and the gate will read it anyway.
         if len(prediction.commits) > MANY_COMMITS and self._gate_will_check(prediction):
@@ -104,10 +111,12 @@ class Assessor:
         return outcome
 
     def _gate_will_rewrite(self, prediction: Prediction, policy: Policy) -> bool:
-        if policy.attribution["on_credit"] == "refuse" or not prediction.prepares_message:
+        if policy.attribution["on_credit"] == "refuse":
             return False
         repository = self._as_hooks_see_it(prediction)
-        return bool(repository and rewrites_messages(repository, command=self.call.text))
+        if repository is None or not prediction.prepares_message:
+            return False
+        return rewrites_messages(repository, command=self.call.text)
 
     def _committed_policy(self, prediction: Prediction) -> tuple[Policy, list[str]]:
         """The policy, and what loosens it. A commit may replace a broken one, with approval."""

@@ -17,7 +17,7 @@ from commit_guard.shell import ROUGH, readings
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.files import Files
 from commit_guard.shell.interpreter import Shell
-from commit_guard.shell.programs import find_program
+from commit_guard.shell.programs import run_program
 from commit_guard.shell.syntax import UNKNOWN, Unreadable
 
 CREDENTIAL = r"(?:pass(?:word|wd|phrase)?|(?<=_)pwd|secret|token|(?:api|access|secret)[_-]?key)"
@@ -41,9 +41,7 @@ class CommandSecrets:
         self._learn(call.text)
         for dialect in (call.shell, ROUGH):
             with contextlib.suppress(Unreadable):
-                for shell in readings(
-                    call.text, call.cwd, dialect=dialect, new_finder=lambda: lambda _: self._run
-                ):
+                for shell in readings(call.text, call.cwd, dialect=dialect, run_program=self._run):
                     for text in _texts_of_files(shell):
                         self._learn(text)
                 break
@@ -68,7 +66,7 @@ class CommandSecrets:
 
         shell.write = record
         try:
-            status = find_program(command)(shell, command)
+            status = run_program(shell, command)
         finally:
             shell.write = write
         words = " ".join(command.argv)

@@ -62,9 +62,7 @@ class Doubt:
 def find_doubts(text: str, cwd: str, shells: list[Shell]) -> list[Doubt]:
     doubts = [doubt for shell in shells for doubt in _of_programs(text, shell)]
     reason = next((reason for shell in shells for reason, _ in shell.doubts), None)
-    if not reason and (
-        _has_unseen_commit(text, shells) or _has_unseen_front_end(text, cwd, shells)
-    ):
+    if not reason and _has_unseen_call(text, cwd, shells):
         reason = "its commit seems never to be reached"
     if reason:
         doubts += of_whole_text(reason, text, cwd, shells)
@@ -110,6 +108,10 @@ def _actions_of_git(commands: Iterable[Command]) -> set[str]:
     return actions & {"commit", "push"}
 
 
+def _has_unseen_call(text: str, cwd: str, shells: list[Shell]) -> bool:
+    return _has_unseen_commit(text, shells) or _has_unseen_front_end(text, cwd, shells)
+
+
 def _has_unseen_commit(text: str, shells: list[Shell]) -> bool:
     commands = (command for shell in shells for command in shell.commands)
     return "commit" in spelled_actions(text) and not any(map(_spells_a_commit, commands))
@@ -120,10 +122,11 @@ def _has_unseen_front_end(text: str, cwd: str, shells: list[Shell]) -> bool:
     if not spelled_front_ends(text):
         return False
     text = _without_messages(text, shells)
-    spelled = spelled_front_ends(text)
-    unseen = spelled and spelled - _programs_named(shells)
+    unseen = spelled_front_ends(text) - _programs_named(shells)
+    if not unseen:
+        return False
     try:
-        return bool(unseen and unseen & _programs_named(readings(text, cwd, dialect=ROUGH)))
+        return bool(unseen & _programs_named(readings(text, cwd, dialect=ROUGH)))
     except Unreadable:
         return True
 

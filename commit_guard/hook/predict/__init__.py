@@ -6,18 +6,18 @@ from commit_guard.core.startup.children import Child
 from commit_guard.hook.triage import FRONT_END_NAMES
 from commit_guard.shell import readings
 from commit_guard.shell.budget import STEPS_OF_A_PROCESS
-from commit_guard.shell.programs import find_program
+from commit_guard.shell.programs import run_program
 from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
     from commit_guard.git.scratch import Scratch
     from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.hook.predict.simulation import Simulation
     from commit_guard.shell.command import Command, Status
-    from commit_guard.shell.interpreter import Program, Shell
+    from commit_guard.shell.interpreter import Shell
 
 GIT_NAMES = ("git", "hub", "git-add", "git-commit", "git-push")
 FORGE_CLIENTS = ("gh", "glab")
@@ -34,32 +34,32 @@ def predict(
 
     `project` is the folder that the agent works in, if that is not `cwd`.
     """
-    predictions: list[Prediction] = []
-
-    def new_finder() -> Callable[[Command], Program]:
-        reading = _Reading(scratch, predictions, project or cwd)
-        return lambda command: reading.run
-
-    for shell in readings(text, cwd, dialect=dialect, new_finder=new_finder):
-        yield shell, predictions[:]
-        predictions.clear()
+    predictor = _Predictor(scratch, project or cwd)
+    for shell in readings(text, cwd, dialect=dialect, run_program=predictor.run):
+        yield shell, predictor.end_reading()
 
 
-class _Reading:
-    """Gives git and its like their meaning. The code for each is imported once it is called."""
+class _Predictor:
+    """The shell reader calls `run` for each program that it reaches.
 
-    def __init__(self, scratch: Scratch, predictions: list[Prediction], project: str) -> None:
+    Git and its like are simulated, by code that is imported once they are called.
+    """
+
+    def __init__(self, scratch: Scratch, project: str) -> None:
         self.project = project
         self.scratch = scratch
-        self.predictions = predictions
         self._simulation: Simulation | None = None
+
+    def end_reading(self) -> list[Prediction]:
+        """This reading's predictions. The next one starts from the repositories as they are."""
+        simulation, self._simulation = self._simulation, None
+        return simulation.predictions if simulation else []
 
     def simulation(self, shell: Shell) -> Simulation:
         from commit_guard.hook.predict.simulation import Simulation
 
-        self._simulation = self._simulation or Simulation(
-            shell, self.scratch, self.predictions, self.project, _run_front_end
-        )
+        if self._simulation is None:
+            self._simulation = Simulation(shell, self.scratch, self.project, _run_front_end)
         return self._simulation
 
     def run(self, shell: Shell, command: Command) -> Status:
@@ -91,7 +91,7 @@ class _Reading:
             from commit_guard.hook.predict.dispatch import note_rewrite
 
             note_rewrite(self.simulation(shell), command.running(["git"]), "commit-guard fix")
-        status = find_program(command)(shell, command)
+        status = run_program(shell, command)
         if command.code and _mentions_a_commit(command.code):
             from commit_guard.hook.predict.dispatch import run_one_liner
 
@@ -126,6 +126,6 @@ def _is_our_fix(command: Command) -> bool:
 
 def _is_git(command: Command) -> bool:
     """Whether the program is git, or may be, as in `"$(which git)" commit`."""
-    return command.name in GIT_NAMES or (
-        UNKNOWN in command.name and not {"add", "commit"}.isdisjoint(command.argv)
-    )
+    if UNKNOWN in command.name:
+        return "add" in command.argv or "commit" in command.argv
+    return command.name in GIT_NAMES

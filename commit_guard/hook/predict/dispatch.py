@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from importlib import import_module
 
 from commit_guard.core.errors import GuardError
 from commit_guard.git.options import OPTIONS
@@ -11,7 +10,6 @@ from commit_guard.hook.predict.git_call import GitCall, config_entries
 from commit_guard.hook.predict.simulation import NoRepository, Simulation, UnknownFolder
 from commit_guard.hook.predict.steps import Step
 from commit_guard.shell.command import Command, Status
-from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
 
 # The modules of steps/ other than push.py, the most used first.
@@ -28,11 +26,13 @@ CONFIG_FILE_VARIABLES = ("GIT_CONFIG_SYSTEM", "GIT_CONFIG_GLOBAL")
 
 
 def run_git(simulation: Simulation, command: Command) -> Status:
+    """Simulate one call of git. The result says whether it succeeds, and is None if unknown."""
     shell = simulation.shell
     call = GitCall(command, backslash_paths=shell.backslash_paths)
     name = call.subcommand
+    asks_for_help = call.arguments[:1] in (["-h"], ["--help"])
     # What a pull brings is other people's work, and leaves our own changes and commits as they are.
-    if name in (*UNCHANGING, "pull") or call.arguments[:1] in (["-h"], ["--help"]):
+    if name in (*UNCHANGING, "pull") or asks_for_help:
         shell.write(UNKNOWN)
         return None
     if UNKNOWN in name:
@@ -46,10 +46,11 @@ def run_git(simulation: Simulation, command: Command) -> Status:
         return None
     if name in DECIDING_STEPS and (unknown := _unknown_option(call)):
         shell.doubt(f"the option {unknown} of `git {name}` is not known", call.cwd)
-    known, is_query = len(simulation.predictions), only_reads(name)
+    is_query = only_reads(name)
+    predictions_before = len(simulation.predictions)
     status = attempt(simulation, lambda: step(simulation, call), changes=not is_query)
     # A query's "no", and a commit that is seen to be empty, are no cause for doubt.
-    command.answers = is_query or len(simulation.predictions) > known
+    command.answers = is_query or len(simulation.predictions) > predictions_before
     if not is_query and name not in ("config", "branch", "remote"):
         shell.write(UNKNOWN)
     return status
@@ -70,7 +71,8 @@ def only_reads(subcommand: str) -> bool:
 
 
 def _steps_of(module: str) -> dict[str, Step]:
-    steps: dict[str, Step] = import_module(f"commit_guard.hook.predict.steps.{module}").STEPS
+    name = f"commit_guard.hook.predict.steps.{module}"
+    steps: dict[str, Step] = __import__(name, fromlist=["STEPS"]).STEPS  # importlib is slow to load
     return steps
 
 
@@ -150,7 +152,7 @@ def _alias(simulation: Simulation, call: GitCall) -> Status:
             inner.environment[f"GIT_CONFIG_KEY_{number}"] = name
             inner.environment[f"GIT_CONFIG_VALUE_{number}"] = value
         script = f'{text[1:]} "$@"' if call.arguments else text[1:]
-        return run_in_new_shell(simulation.shell, inner, script, call.arguments)
+        return simulation.shell.run_in_new_shell(inner, script, call.arguments)
     import shlex
 
     try:

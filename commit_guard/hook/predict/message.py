@@ -10,8 +10,6 @@ from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.files import File
 from commit_guard.shell.interpreter import Shell
 from commit_guard.shell.options import Options
-from commit_guard.shell.programs.printing import read_inputs
-from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
 
 EDITOR_VARIABLES = ("GIT_EDITOR", "VISUAL", "EDITOR")
@@ -31,7 +29,7 @@ def text_change(text: str, name: str, identity: str | None = None) -> Change:
 
 def read_named(shell: Shell, call: GitCall, name: str) -> str:
     """The text of a file that an option names. `-` is standard input."""
-    text = read_inputs(shell, call.command, [name if name == "-" else call.path(name)])
+    text = shell.read_inputs(call.command, [name if name == "-" else call.path(name)])
     if text is None:
         shell.doubt(f"the file {name} seems to be missing", call.cwd)
     return UNKNOWN if text is None else text
@@ -83,7 +81,7 @@ def after_editor(state: RepositoryState, editor: str, message: str) -> str:
     writer, files.unknown_writer = files.unknown_writer, None
     inner = state.call.command.running([])
     inner.cwd = state.top or state.call.cwd
-    run_in_new_shell(state.shell, inner, f'{editor} "$@"', [path])
+    state.shell.run_in_new_shell(inner, f'{editor} "$@"', [path])
     edited = files.text(path) or ""
     if files.unknown_writer or UNKNOWN in edited:
         edited += UNKNOWN + _as_lines(editor)

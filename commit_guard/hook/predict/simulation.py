@@ -8,7 +8,7 @@ from commit_guard.core.paths import work_tree_around
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.hook.predict.git_call import as_options
-from commit_guard.hook.predict.programs import (
+from commit_guard.hook.predict.no_effects import (
     configured_filters,
     is_project,
     settings_without_effects,
@@ -46,7 +46,6 @@ class Simulation:
         self,
         shell: Shell,
         scratch: Scratch,
-        predictions: list[Prediction],
         project: str,
         run_front_end: Callable[[Simulation, Command], Status],
     ) -> None:
@@ -54,7 +53,7 @@ class Simulation:
         self.project = os.path.realpath(work_tree_around(project) or project)
         self.shell = shell
         self.scratch = scratch
-        self.predictions = predictions
+        self.predictions: list[Prediction] = []
         self.repositories: dict[tuple[str, ...], Repository | None] = {}
         self.states: dict[tuple[str, str | None], RepositoryState] = {}
         # Work trees that the command makes, by their top folder.

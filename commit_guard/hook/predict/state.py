@@ -10,7 +10,7 @@ from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
 from commit_guard.git.scratch import Scratch
 from commit_guard.hook.predict.git_call import INERT_VARIABLES, GitCall, as_options, config_entries
-from commit_guard.hook.predict.programs import settings_without_effects
+from commit_guard.hook.predict.no_effects import settings_without_effects
 from commit_guard.shell.interpreter import Shell
 
 REPLAY_SETTINGS = (
@@ -44,7 +44,7 @@ class RepositoryState:
         # The clean filters that must not run here, and why files may turn out otherwise for that.
         self.disabled_filters: list[str] = []
         self.filter_guess: str | None = None
-        # False while `index` is the repository's own, or is held by a prediction.
+        # False while `index_so_far` is the repository's own, or is held by a prediction.
         self.may_edit_index = False
         self.objects: str | None = None
         self.merge_heads = repository.merge_heads()
@@ -67,9 +67,8 @@ class RepositoryState:
         self._branch: str | None = None
         self._identities: dict[object, Callable[[], tuple[str | None, str | None]]] = {}
 
-    @property
-    def index(self) -> str:
-        """The index file, once the postponed changes have been made."""
+    def updated_index(self) -> str:
+        """Make the postponed changes, such as those of `git add`, and return the index file."""
         steps, current = self.postponed, self.call
         self.postponed = []
         try:
@@ -99,7 +98,8 @@ class RepositoryState:
         if not os.path.isdir(folder):  # the command is yet to make it
             folder = self.scratch.new_folder()
         environment = self.call.inert_environment()
-        environment.update(GIT_DIR=self.repository.git_dir, GIT_INDEX_FILE=index or self.index)
+        environment["GIT_DIR"] = self.repository.git_dir
+        environment["GIT_INDEX_FILE"] = index or self.updated_index()
         if self.top:
             environment["GIT_WORK_TREE"] = folder
         options = self.call.inert_options()
@@ -123,7 +123,7 @@ class RepositoryState:
 
     def index_writer(self) -> Git:
         """Git that may change this state's index."""
-        index = self.index
+        index = self.updated_index()
         if not self.may_edit_index:
             self.index_so_far, self.may_edit_index = self.scratch.copy_of_index(index), True
         self.files.edits += 1
@@ -131,7 +131,7 @@ class RepositoryState:
 
     def side_index(self, tree: str | None = None) -> Git:
         """Git with an index of its own: a copy of the current one, or one read from `tree`."""
-        git = self.object_writer(self.scratch.copy_of_index(self.index))
+        git = self.object_writer(self.scratch.copy_of_index(self.updated_index()))
         if tree:
             git.run("read-tree", "--reset", tree)
         return git

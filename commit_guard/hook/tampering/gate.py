@@ -27,7 +27,7 @@ from commit_guard.hook.tampering.program import our_arguments
 from commit_guard.shell.command import Command
 from commit_guard.shell.files import Files
 from commit_guard.shell.paths import is_device
-from commit_guard.shell.programs import find_program, unknown
+from commit_guard.shell.programs import find_program
 from commit_guard.shell.syntax import UNKNOWN
 
 CODE_THAT_CHANGES_FILES = (
@@ -146,7 +146,7 @@ def _gate_in(folder: str) -> Installed | None:
 
 def _may_start_git(command: Command) -> bool:
     is_script = command.name in ("sh", "bash", "zsh") or command.code is not None
-    return bool(command.argv) and (is_script or find_program(command) is unknown)
+    return bool(command.argv) and (is_script or find_program(command) is None)
 
 
 def _files(text: str, command: Command, gate: Installed, files: Files) -> Iterator[str]:

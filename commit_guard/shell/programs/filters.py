@@ -11,7 +11,6 @@ from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.files import File
 from commit_guard.shell.interpreter import Program, Shell
 from commit_guard.shell.options import Options
-from commit_guard.shell.programs.printing import read_inputs
 from commit_guard.shell.syntax import UNKNOWN
 
 LONGEST_INPUT = 100_000
@@ -81,7 +80,7 @@ def _input(shell: Shell, command: Command, names: list[str]) -> str:
     """The text of standard input or of one file. The guards decide whether it counts as read."""
     if len(names) > 1 or (names and shell.files.unknown_writer):
         return UNKNOWN
-    return read_inputs(shell, command.running(command.argv), names) or ""
+    return shell.read_inputs(command.running(command.argv), names) or ""
 
 
 def _filtered(shell: Shell, call: Filter, text: str) -> str | None:

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.escapes import to_bytes, to_text, unescape
-from commit_guard.shell.interpreter import Program, Shell, discard
+from commit_guard.shell.interpreter import Program, Shell
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
 
@@ -69,25 +69,9 @@ def _converted(value: str, width: str, letter: str) -> str:
     return value + UNKNOWN
 
 
-def read_inputs(shell: Shell, command: Command, names: list[str]) -> str | None:
-    """The files' text, or None if one is missing. `-`, or no name at all, is standard input."""
-    texts: list[str | None] = []
-    shell.branches.state_matters()
-    for name in names or ["-"]:
-        if name in ("-", "/dev/stdin", "/dev/fd/0"):
-            texts.append(shell.stdin.read())
-        else:
-            command.reads.append(command.path(name))
-            texts.append(shell.files.text(command.reads[-1]))
-            if texts[-1] is None and shell.write is not discard:
-                shell.missing(name)
-    found = [text for text in texts if text is not None]
-    return "".join(found) if found else None
-
-
 def cat(shell: Shell, command: Command) -> Status:
     options = Options("u", command.argv[1:])
-    text = read_inputs(shell, command, options.operands)
+    text = shell.read_inputs(command, options.operands)
     shell.write((text or "") + (UNKNOWN if options.unknown else ""))
     return None if text is None or UNKNOWN in text or options.operands[1:] else True
 
@@ -115,7 +99,7 @@ def base64(shell: Shell, command: Command) -> Status:
     options = Options("d|D|decode w|b|wrap= i|input=", command.argv[1:])
     # It shows no file as it is, so it is not noted as reading one.
     names = options.operands + options.values("input")
-    text = read_inputs(shell, command.running(command.argv), names)
+    text = shell.read_inputs(command.running(command.argv), names)
     if text is None or UNKNOWN in text or options.unknown:
         shell.write(UNKNOWN)
     elif "decode" not in options:

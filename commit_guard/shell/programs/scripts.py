@@ -8,7 +8,6 @@ from commit_guard.shell.interpreter import Program, Shell, discard
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.builtins import SET_LETTERS
 from commit_guard.shell.programs.filters import typed_lines
-from commit_guard.shell.scope import Scope
 from commit_guard.shell.syntax import UNKNOWN
 
 # What these are given does not come out as it was.
@@ -49,18 +48,16 @@ def written_script(shell: Shell, command: Command, name: str) -> str | None:
     return shell.files.text(path) if shell.files.changed.get(path) else None
 
 
-def run_in_new_shell(
-    shell: Shell, command: Command, text: str, arguments: list[str], name: str = UNKNOWN
-) -> Status:
-    return shell.run_script(text, _new_scope(shell, command, name, arguments))
-
-
-def _new_scope(shell: Shell, command: Command, name: str, arguments: list[str]) -> Scope:
-    scope = shell.scope.for_program(command.cwd, command.environment)
-    scope.assign("0", name)
-    scope.assign("BASH_SOURCE", name)
-    scope.positional = arguments
-    return scope
+def unknown(shell: Shell, command: Command) -> Status:
+    """A program that is in no table. It may be a script that this command line has written."""
+    name = command.argv[0]
+    is_script = "/" in name and not name.endswith((".ps1", ".bat", ".cmd"))
+    if is_script and (text := written_script(shell, command, name)):
+        first_line = text.partition("\n")[0]
+        if not first_line.startswith("#!") or any(w.endswith("sh") for w in first_line.split()):
+            return shell.run_script(text, shell.new_scope(command, name, command.argv[1:]))
+        command.code = text
+    return opaque(shell, command)
 
 
 def sh(shell: Shell, command: Command) -> Status:
@@ -77,7 +74,7 @@ def sh(shell: Shell, command: Command) -> Status:
         text, operands = shell.stdin.read(), [command.argv[0], *operands]
     elif (text := written_script(shell, command, operands[0])) is None:
         return opaque(shell, command)
-    scope = _new_scope(shell, command, operands[0], operands[1:])
+    scope = shell.new_scope(command, operands[0], operands[1:])
     scope.options.update(options.values("option"))
     scope.options.update(name for letter, name in SET_LETTERS.items() if letter in options)
     return shell.run_script(text, scope, command.name)
@@ -136,7 +133,7 @@ def cmd(shell: Shell, command: Command) -> Status:
     line = re.sub(builtin, lambda name: CMD_BUILTINS[name[1].lower()], line)
     shell.doubt("cmd is read only roughly")
     tree = shell.tree(line.replace("\\", "/"), parse)
-    shell.apart(lambda: shell.run(tree), _new_scope(shell, command, "cmd", []))
+    shell.apart(lambda: shell.run(tree), shell.new_scope(command, "cmd", []))
     return None
 
 

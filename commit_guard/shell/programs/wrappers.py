@@ -7,7 +7,7 @@ import os
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.interpreter import Input, Jump, Program, Shell
 from commit_guard.shell.options import Options
-from commit_guard.shell.programs.scripts import opaque, run_in_new_shell
+from commit_guard.shell.programs.scripts import opaque
 from commit_guard.shell.syntax import UNKNOWN
 
 # Each wrapper's options that take a value.
@@ -83,9 +83,9 @@ def _start(shell: Shell, command: Command, options: Options, argv: list[str]) ->
         name, _, value = inner.argv.pop(0).partition("=")
         inner.environment[name] = value
     if text := options.value("split-string"):
-        return run_in_new_shell(shell, inner, f'env {text} "$@"', inner.argv)
+        return shell.run_in_new_shell(inner, f'env {text} "$@"', inner.argv)
     if text := options.value("command") or (inner.argv[-1] if inner.argv[:1] == ["-c"] else ""):
-        return run_in_new_shell(shell, inner, text, [])
+        return shell.run_in_new_shell(inner, text, [])
     if not inner.argv:
         if shell.stdin.text:  # as for `sudo -i`, which starts a shell that reads it
             return opaque(shell, command)
@@ -123,7 +123,7 @@ def takes_command_line(shell: Shell, command: Command) -> Status:
         text = " ".join(Options("n|interval=", command.argv[1:], in_order=True).operands)
     else:
         text = Options("c|run|command=", command.argv[1:]).value("command") or ""
-    return run_in_new_shell(shell, command, text, []) if text else opaque(shell, command)
+    return shell.run_in_new_shell(command, text, []) if text else opaque(shell, command)
 
 
 def xargs(shell: Shell, command: Command) -> Status:

@@ -17,7 +17,7 @@ from commit_guard.git.run import Process
 from commit_guard.git.scratch import Scratch
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import of_commit
-from commit_guard.hook.predict.programs import configured_filters
+from commit_guard.hook.predict.no_effects import configured_filters
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.state import RepositoryState
 from commit_guard.hook.predict.steps import state_with_work_tree

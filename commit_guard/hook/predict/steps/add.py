@@ -49,8 +49,7 @@ def replay_add(state: RepositoryState, flags: list[str], pathspecs: list[str]) -
         _add_predicted_files(state, flags, pathspecs)
         return
     step = _AddFromDisk(state, flags, pathspecs)
-    call, last = state.postponed[-1] if state.postponed else (state.call, None)
-    if isinstance(last, _AddFromDisk) and call.settings == state.call.settings and last.fits(step):
+    if last := step.joinable_step():
         step.pathspecs = last.pathspecs + pathspecs
         state.postponed.pop()
     state.postpone(step)
@@ -65,8 +64,15 @@ class _AddFromDisk:
         self.pathspecs = pathspecs
         self.names_plain_paths = bool(pathspecs) and all(it.startswith("./") for it in pathspecs)
 
-    def fits(self, other: _AddFromDisk) -> bool:
-        return self.flags == other.flags and self.names_plain_paths and other.names_plain_paths
+    def joinable_step(self) -> _AddFromDisk | None:
+        """The last postponed step, if one `git add` can do its work and this one's."""
+        if not self.state.postponed:
+            return None
+        call, last = self.state.postponed[-1]
+        if not isinstance(last, _AddFromDisk):
+            return None
+        is_alike = (call.settings, last.flags) == (self.state.call.settings, self.flags)
+        return last if is_alike and self.names_plain_paths and last.names_plain_paths else None
 
     def __call__(self) -> None:
         git = self.state.index_writer()

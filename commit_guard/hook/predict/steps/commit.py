@@ -105,21 +105,22 @@ def commit(simulation: Simulation, call: GitCall) -> Status:
 def predict_commit(
     simulation: Simulation, state: RepositoryState, options: Options, originals: Sequence[str] = ()
 ) -> Status:
-    call, identities = state.call, state.ask_for_identities()
+    call = state.call
+    identities = state.ask_for_identities()
     index = index_for(state, options)
-    parents, author, kept = state.next_parents(), None, None
+    parents, author, old_message = state.next_parents(), None, None
     if "amend" in options and state.head:
-        parents, author, kept = of_commit(state, state.head)
+        parents, author, old_message = of_commit(state, state.head)
     draft = Draft(state, parents, index, originals)
 
     reused = options.value("reuse-message") or options.value("reedit-message")
-    if source := reused and state.resolve(reused):
-        _, author, kept = of_commit(state, source)
+    if reused and (source := state.resolve(reused)):
+        _, author, old_message = of_commit(state, source)
     own_identity, draft.committer = identities()
     if author is None or "reset-author" in options:
         author = own_identity
     draft.author = _given_author(state, options) or author
-    draft.message = commit_message(state, options, kept, draft.committer)
+    draft.message = commit_message(state, options, old_message, draft.committer)
     state.call = call  # the editor may have called git
 
     prediction = draft.predict(simulation)
@@ -127,16 +128,17 @@ def predict_commit(
         prediction.guess = prediction.guess or "the command's editor may change the message"
         prediction.is_message_known = False
     if has_hook_file(state, PREPARE):
-        draft.message += UNKNOWN
+        draft.message += UNKNOWN  # the project's hook may add to it
     note_skipped_hooks(prediction, state, HOOKS, no_verify="no-verify" in options)
 
     is_certain = not (state.guess or state.files.unknown_writer)
-    is_empty = not (prediction.files or parents[1:] or options.any("allow-empty amend"))
-    if is_certain and is_empty:
-        return False
+    may_be_empty = len(parents) > 1 or options.any("allow-empty amend")
+    if is_certain and not prediction.files and not may_be_empty:
+        return False  # "nothing to commit"
     draft.record()
-    may_fail = not is_certain or any(has_hook_file(state, hook) for hook in HOOKS)
-    return None if may_fail else True
+    if is_certain and not any(has_hook_file(state, hook) for hook in HOOKS):
+        return True
+    return None
 
 
 def index_for(
@@ -144,17 +146,18 @@ def index_for(
 ) -> Git | None:
     """Stage what the options ask for. A commit of some paths has an index of its own, returned."""
     pathspecs = pathspecs_of(state, options, paths)
-    is_open = pathspecs is None or options.any("patch interactive")
-    if is_open:
+    if pathspecs is None or options.any("patch interactive"):
         state.guess = "what the commit is told to include is not known, so all edits were assumed"
-    adds_to_index = "all" in options or (pathspecs and "include" in options)
-    only_rewords = (options.value("fixup") or "").startswith("reword:")
-    if is_open or adds_to_index:
         replay_add(state, ["--update"], pathspecs or [])
+        return None
+    includes_paths = pathspecs and "include" in options
+    only_rewords = (options.value("fixup") or "").startswith("reword:")
+    if "all" in options or includes_paths:
+        replay_add(state, ["--update"], pathspecs)
     elif pathspecs or "only" in options or only_rewords:
         note_work_tree_read(state)
         paths = staging.uncommitted(state, pathspecs) if pathspecs else []
-        doubt_missing_paths(state, pathspecs or [], paths)
+        doubt_missing_paths(state, pathspecs, paths)
         staging.stage(state, state.index_writer(), paths)
         partial = state.side_index(state.head_tree)
         staging.stage(state, partial, paths)
@@ -164,8 +167,10 @@ def index_for(
 
 def _given_author(state: RepositoryState, options: Options) -> str | None:
     author = options.value("author")
-    if not author or "<" in author or UNKNOWN in author:
-        return author and known_text(author)
+    if not author:
+        return None
+    if "<" in author or UNKNOWN in author:
+        return known_text(author)
     # Git looks a bare name up among the authors of earlier commits.
     search = ("--all", "-1", "-i", f"--author={author}", "--format=%an <%ae>")
     return (state.history().ask("rev-list", *search) or "").partition("\n")[2] or None

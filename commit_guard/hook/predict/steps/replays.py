@@ -19,7 +19,6 @@ from commit_guard.hook.predict.steps.index import discard_changes
 from commit_guard.hook.predict.work_tree import apply_tree_change, merge_tree_change
 from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
-from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
 
 MERGE_HOOKS = ("pre-merge-commit", PREPARE, "commit-msg")
@@ -147,7 +146,7 @@ def rebase(simulation: Simulation, call: GitCall) -> Status:
     for script in options.values("exec"):
         inner = call.command.running([])
         inner.cwd = state.top or call.cwd
-        run_in_new_shell(simulation.shell, inner, script, [])
+        simulation.shell.run_in_new_shell(inner, script, [])
     state.call = call
     return _rewrites(state)
 

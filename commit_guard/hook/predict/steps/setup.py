@@ -10,7 +10,6 @@ from commit_guard.hook.predict.steps import Step, state_with_work_tree
 from commit_guard.hook.predict.work_tree import SUBMODULE, apply_tree_change, location
 from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
-from commit_guard.shell.programs.scripts import run_in_new_shell
 from commit_guard.shell.syntax import UNKNOWN
 
 
@@ -72,9 +71,8 @@ def submodule(simulation: Simulation, call: GitCall) -> Status:
         inner = call.command.running([])
         inner.cwd = location(state, line.partition("\t")[2])
         if words and line.startswith(SUBMODULE) and os.path.exists(f"{inner.cwd}/.git"):
-            run_in_new_shell(
-                simulation.shell, inner, f'{words[0]} "$@"' if words[1:] else words[0], words[1:]
-            )
+            script = f'{words[0]} "$@"' if words[1:] else words[0]
+            simulation.shell.run_in_new_shell(inner, script, words[1:])
     return None
 
 
