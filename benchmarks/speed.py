@@ -112,7 +112,10 @@ def peers(timer: Timer, clones: list[Path]) -> None:
         ratio = f"{ours / min(theirs):.2f}" if theirs else ""
         row(title, *map(shown, (ours, *theirs)), ratio)
 
-    compare("`check`, a usual commit of three files", STAGED, timer.bench.usual("usual"))
+    usual = timer.bench.usual("usual")
+    for name in names:  # kingfisher compiles its rules once, and keeps them
+        timer.seconds(STAGED[name], usual)
+    compare("`check`, a usual commit of three files", STAGED, usual)
     huge = timer.bench.staged("huge", copies(48 * MEGABYTE))
     compare("`check`, a commit of 48 MB", STAGED, huge)
     compare("`scan`, the same files", TREE, huge)
