@@ -77,7 +77,11 @@ def _check_large_commit(
     from commit_guard.api.workers import check_shares, deal_files
 
     # Asking git for the sizes would take longer, and those on disk are near enough.
-    first, *others = deal_files(files, [os.path.join(top, file.path) for file in files])
+    locations = [os.path.join(top, file.path) for file in files]
+    first, *others = deal_files(files, locations)
+    if others:
+        for file, location in zip(files, locations, strict=True):
+            file.copy = location
     without_identities = Change(is_merge=change.is_merge, base=change.base)
     shares = [partial(_share, git, hand, without_identities) for hand in others]
     return check_shares([partial(_share, git, first, change), *shares], policy)

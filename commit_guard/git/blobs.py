@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from commit_guard.core.hunks import HUNK_BYTES
 from commit_guard.git.run import Git, GitError, Process
@@ -21,22 +22,25 @@ class Blobs:
     """Gives the objects of `plan`, in its order. Git starts on them at once, and works ahead.
 
     In a history, one commit's old version of a file is another's new one. So git is asked for each
-    object once, and a small one is kept until its last use.
+    object once, and a small one is kept until its last use. `copies` are files on disk that may
+    hold an object: hashing one takes a quarter of the time that git takes to unpack it.
     """
 
-    def __init__(self, git: Git, plan: Sequence[str] = ()) -> None:
+    def __init__(self, git: Git, plan: Sequence[str], copies: Mapping[str, str]) -> None:
         self.git = git
         self._uses_left = dict.fromkeys(plan, 0)
         for name in plan:
             self._uses_left[name] += 1
-        self._unread = set(plan)
+        self._copies = copies
+        asked = [name for name in self._uses_left if name not in copies]
+        self._unread = set(asked)
         self._kept: dict[str, bytes] = {}
         self._kept_bytes = 0
         self._ahead = _Batch(git, "--batch")
         self._again = _Batch(git, "--batch")
         self._sizes = _Batch(git, "--batch-check")
-        if plan:
-            self._ahead.ask(self._uses_left)
+        if asked:
+            self._ahead.ask(asked)
 
     def __enter__(self) -> Blobs:
         return self
@@ -51,6 +55,8 @@ class Blobs:
         if name in self._kept:
             content = self._kept.pop(name)
             self._kept_bytes -= len(content)
+        elif name in self._copies and (copy := _verified_copy(name, self._copies[name])):
+            content = copy
         else:
             if name in self._unread:
                 self._unread.remove(name)
@@ -74,6 +80,23 @@ class Blobs:
     def size(self, name: str) -> int:
         self._sizes.ask([name])
         return self._sizes.next_size()
+
+
+def _verified_copy(name: str, location: str) -> bytes | None:
+    """The file's content, if it is small and is that of the object."""
+    from hashlib import sha1, sha256
+
+    try:
+        if not os.path.isfile(location) or os.path.getsize(location) > HUNK_BYTES:
+            return None
+        with open(location, "rb", buffering=0) as file:
+            content = file.readall()
+    except OSError:
+        return None
+    algorithm = sha1 if len(name) == 40 else sha256
+    digest = algorithm(b"blob %d\0" % len(content), usedforsecurity=False)
+    digest.update(content)
+    return content if digest.hexdigest() == name else None
 
 
 class _Batch:

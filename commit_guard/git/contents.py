@@ -52,8 +52,9 @@ class StoredFile(File):
 class ContentReader:
     """Reads these files, in their order. Git starts at once."""
 
-    def __init__(self, git: Git, files: Iterable[ListedFile]) -> None:
-        self.blobs = Blobs(git, [name for file in files for name in file.ids_to_read()])
+    def __init__(self, git: Git, files: Sequence[ListedFile]) -> None:
+        plan = [name for file in files for name in file.ids_to_read()]
+        self.blobs = Blobs(git, plan, {f.new: f.copy for f in files if f.new and f.copy})
         self._lfs_store: LfsStore | None = None
 
     def contents(self, files: Iterable[ListedFile]) -> Iterator[File | Hunk]:

@@ -19,7 +19,7 @@ class ListedFile:
     the parents' versions. `source` is the path that it was renamed from. `letter` is git's status.
     """
 
-    __slots__ = ("path", "new", "olds", "source", "letter")
+    __slots__ = ("path", "new", "olds", "source", "letter", "copy")
 
     def __init__(
         self,
@@ -34,6 +34,7 @@ class ListedFile:
         self.olds = olds
         self.source = source
         self.letter = letter
+        self.copy: str | None = None  # a file on disk that probably has the new content
 
     def ids_to_read(self) -> list[str]:
         """None are needed if it brings no new content."""

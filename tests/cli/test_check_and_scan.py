@@ -157,3 +157,13 @@ def test_a_token_is_found_once_wherever_a_large_file_is_cut(repo):
         repo.write(f"{number}", "x " * ((HUNK_BYTES - gap) // 2) + f"{TOKEN} " + "y " * 20_000)
     repo.must("git add .")
     assert places(repo, "check") == places(repo, "scan .") == [("0", 1), ("1", 1), ("2", 1)]
+
+
+def test_a_large_commit_is_what_is_staged_whatever_is_on_disk(repo, monkeypatch):
+    monkeypatch.setattr("commit_guard.api.staged.FEWEST_FILES_TO_SHARE", 2)
+    monkeypatch.setattr("commit_guard.api.workers.worker_count", lambda most: 2)
+    repo.must("""
+    for name in cleaned deleted kept; do printf '%s\\n' $name $LEAK >$name; done
+    echo clean >spoilt && git add . && echo clean >cleaned && rm deleted && echo $LEAK >spoilt
+    """)
+    assert places(repo, "check") == [("cleaned", 2), ("deleted", 2), ("kept", 2)]
