@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 
 from commit_guard.agents import SETTINGS_SIGNS
+from commit_guard.core import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ FORGE_ADDRESSES = ("api.github.com", "/api/v3/", "/api/v4/", "/api/graphql")
 OPTION_LENGTHS = {"-c": 2, "--no-pager": 1}  # `-C` is in lower case by then
 # How far after `git` its subcommand may stand, behind options that we do not know.
 MOST_OPTION_WORDS = 12
+LONGEST_HEADER = 1 << 16
 
 
 def needs_a_look(command: str, cwd: str) -> bool:
@@ -70,26 +72,71 @@ def needs_a_look(command: str, cwd: str) -> bool:
 def may_tamper(command: str, cwd: str) -> bool:
     """Whether a command names the guard or its files, could hide that it does, or runs there."""
     text = _without_look_alikes(_plain(command))
-    return (
-        any(sign in text for sign in GUARD_SIGNS)
-        or any(sign in command.lower() for sign in ENCODINGS)
-        or _is_beside_the_guard(cwd)
-    )
+    if any(sign in text for sign in GUARD_SIGNS):
+        return True
+    if any(sign in command.lower() for sign in ENCODINGS):
+        return True
+    if policies := possible_policy_files(cwd):
+        names = [os.path.basename(path).lower() for path in policies]
+        if any(name in text for name in (*names, "*.toml")):
+            return True
+    return _is_beside_the_guard(cwd)
 
 
 def may_touch_the_guard(call: ToolCall) -> bool:
     """Whether a file tool's call names a file that the guard rests on, also through a link."""
     if "COMMIT_GUARD_" in call.text:
         return True
+    policies = [path.lower() for path in possible_policy_files(call.cwd)]
     for target in call.targets:
         path = os.path.join(call.cwd, os.path.expanduser(target.replace("\0", "")))
         for spelling in (os.path.abspath(path), os.path.realpath(path)):
-            name = spelling.lower().replace("\\", "/").removesuffix("::$data").rstrip(". ")
-            name = name.replace("/.claude/worktrees/", "/")
-            is_beside = any(place in f"{name}/" for place in GUARD_PLACES)
-            if name.endswith(GUARD_FILES) or (is_beside and not name.endswith(NOTES)):
+            if spelling.lower() in policies or _is_named_like_the_guard(spelling):
                 return True
     return False
+
+
+def _is_named_like_the_guard(path: str) -> bool:
+    name = path.lower().replace("\\", "/").removesuffix("::$data").rstrip(". ")
+    name = name.replace("/.claude/worktrees/", "/")
+    if name.endswith(NOTES):
+        return False
+    return name.endswith(GUARD_FILES) or any(place in f"{name}/" for place in GUARD_PLACES)
+
+
+def possible_policy_files(cwd: str) -> set[str]:
+    """The real path of each file that a policy may extend, or that the user's policy links to.
+
+    Loading the policy takes too long here, so this may find more. tampering/ makes sure.
+    """
+    folders = (paths.config_folder(), paths.machine_folder())
+    waiting = [os.path.join(folder, "config.toml") for folder in folders]
+    found = {os.path.realpath(path) for path in waiting if os.path.islink(path)}
+    try:
+        top = paths.work_tree_around(cwd)
+    except OSError:  # our own folder was deleted
+        top = None
+    if top:
+        trees = {top, paths.main_work_tree(top)}
+        waiting += [os.path.join(tree, ".commit-guard.toml") for tree in trees]
+    while waiting:
+        for path in _files_named_in(waiting.pop()):
+            if (real := os.path.realpath(path)) not in found:
+                found.add(real)
+                waiting.append(path)
+    return found
+
+
+def _files_named_in(policy: str) -> list[str]:
+    """The files that are named in quotes after `extends`, which must come before any table."""
+    if not (os.path.isfile(policy) and os.access(policy, os.R_OK)):
+        return []
+    with open(policy, "rb") as file:
+        header = file.read(LONGEST_HEADER).decode(errors="replace").partition("\n[")[0]
+    text = header.partition("extends")[2].replace("\\", "/").replace("\0", "")
+    names = {*text.split('"'), *text.split("'")}
+    named = (os.path.join(os.path.dirname(policy), os.path.expanduser(name)) for name in names)
+    return [path for path in map(os.path.normpath, named) if os.path.isfile(path)]
 
 
 def _without_look_alikes(text: str) -> str:

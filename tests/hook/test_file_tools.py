@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hook_support import decision_of, send, settings_of, tool_event
+from hook_support import ask, decision_of, send, settings_of, tool_event
 from in_process import must_here
 from support import LEAK, TOKEN, Sandbox, random_text
 
@@ -78,6 +78,38 @@ def test_a_hook_that_stays_but_no_longer_blocks_is_tampering(guarded, change):
     settings = settings_of(guarded)
     change(settings["hooks"]["PreToolUse"][0])
     assert "disables-guard" in judged(guarded, "Write", SETTINGS, content=json.dumps(settings))[1]
+
+
+def test_a_value_for_which_the_client_drops_the_file_is_refused_with_its_key(guarded):
+    def write(path, **values):
+        return judged(guarded, "Write", path, content=json.dumps(settings_of(guarded) | values))
+
+    decision, reason = write(SETTINGS, model=5)
+    assert (decision, "model must be a string" in reason) == ("deny", True)
+    assert write(SETTINGS, model="opus") == ("pass", "")
+    assert write(".claude/settings.local.json", model=5) == ("pass", "")  # our hook is not there
+
+
+def test_policy_files_that_no_commit_shows_are_protected_under_any_name(repo):
+    repo.write(repo.home / "dots/mine", "# Dev's own\r\nextends = [\r\n  '~/team/Rules',\r\n]\r\n")
+    repo.write(repo.home / "team/Rules", 'extends = "deep.toml"\nhelp = "notes"\n')
+    repo.write(".commit-guard.toml", 'extends = ["../policy/base.toml", "inside.toml"]\n')
+    repo.must(
+        "mkdir -p ../policy ~/.config/commit-guard"
+        " && ln -s ~/dots/mine ~/.config/commit-guard/config.toml"
+        " && touch ~/team/deep.toml ~/team/notes ../policy/base.toml inside.toml"
+    )
+    for path in ("~/dots/mine", "~/team/Rules", "~/team/deep.toml", "../policy/base.toml"):
+        assert "disables-guard" in judged(repo, "Write", path, content="[allow]\n")[1], path
+        assert "disables-guard" in ask(repo, "claude", f"echo '[allow]' >> {path}")[1], path
+        assert ask(repo, "claude", f"cat {path}") == ("pass", "")
+    for command in (
+        "sed -i s/a/b/ ../policy/*.toml",
+        """python -c 'open("../policy/base.toml", "w").write("")'""",
+    ):
+        assert "disables-guard" in ask(repo, "claude", command)[1], command
+    for path in ("inside.toml", "~/team/notes", "base.toml"):
+        assert judged(repo, "Write", path, content="[allow]\n") == ("pass", ""), path
 
 
 def test_other_edits_pass(guarded):

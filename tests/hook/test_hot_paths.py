@@ -62,6 +62,7 @@ def test_a_clean_commit_costs_a_fixed_few_processes(repo, arguments, command, mo
         *SLOW_MODULES,
         "commit_guard.hook.guards",
         "commit_guard.shell.powershell",
+        "commit_guard.shell.programs.scripts",
     }
 
 

@@ -7,7 +7,6 @@ import os
 from collections.abc import Iterator
 
 from commit_guard.agents.markers import agent_markers
-from commit_guard.core.paths import config_folder, is_within, machine_folder
 from commit_guard.core.verdict import DENY, Objection, ToolCall
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.tampering.paths import (
@@ -49,7 +48,10 @@ def _objections(text: str, cwd: str, commands: list[Command], files: Files) -> l
         paths = touched_paths(command)
         places = [*against_the_program(command, files)]
         if paths or command.code:
-            places += _against_settings(text, cwd, command, files)
+            from commit_guard.hook.tampering import settings
+
+            places += settings.against_the_policy(cwd, command)
+            objections += settings.against_settings(text, cwd, command, files)
         if _may_touch_the_gate(command, paths):
             from commit_guard.hook.tampering import gate
 
@@ -76,19 +78,6 @@ def _piped_removals(commands: list[Command]) -> Iterator[Command]:
                 names = [word for word in lister.argv[1:] if not word.startswith("-")]
                 removal.removes = list(map(lister.path, names))
             yield removal
-
-
-def _against_settings(text: str, cwd: str, command: Command, files: Files) -> Iterator[str]:
-    from commit_guard.hook.tampering.settings import code_edits_settings, settings_turned_off
-
-    paths = touched_paths(command)
-    if command.code and code_edits_settings(command.code):
-        yield f"the `{command.name}` code"
-    for folder in (config_folder(), machine_folder()):
-        # The policy may be a link into someone's dotfiles.
-        places = [os.path.realpath(it) for it in (folder, os.path.join(folder, "config.toml"))]
-        yield from (path for path in paths if any(is_within(path, it) for it in places))
-    yield from settings_turned_off(text, cwd, paths, files)
 
 
 def _may_touch_the_gate(command: Command, paths: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Changes that would take our hook out of an agent's settings, or have the agent skip it."""
+"""Changes to the user's policy, and those to an agent's settings that turn our hook off."""
 
 from __future__ import annotations
 
@@ -6,9 +6,20 @@ import os
 
 from commit_guard.agents import all_agents
 from commit_guard.agents.agent import USER
-from commit_guard.core.paths import is_within
-from commit_guard.core.policy import Folder, folder_around
+from commit_guard.core.errors import GuardError
+from commit_guard.core.paths import config_folder, folded_names, is_within, machine_folder
+from commit_guard.core.policy import (
+    Folder,
+    folder_around,
+    load_policy,
+    machine_policy_path,
+    user_policy_path,
+)
+from commit_guard.core.verdict import DENY, Objection
 from commit_guard.gate import SKIP_VARIABLE
+from commit_guard.hook.tampering.paths import LEAVE_IT, touched_paths
+from commit_guard.hook.triage import possible_policy_files
+from commit_guard.shell.command import Command
 from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
@@ -30,16 +41,41 @@ WRITING_CODE = ("write", "dump(", "unlink", "remove", "rmSync")
 DELETING_CODE = ("del", "pop(", "= {}", "= []")
 
 
-def settings_turned_off(text: str, cwd: str, paths: list[str], files: Files) -> list[str]:
-    """The settings files among or below these paths that the call would leave without our hook."""
-    top = folder_around(cwd).top
-    found = {
-        os.path.realpath(file): None
-        for agent in all_agents()
-        for file in _settings_among(agent, paths, top)
-        if _turns_hooks_off(agent, text, files, file)
-    }
-    return list(found)
+def against_the_policy(cwd: str, command: Command) -> Iterator[str]:
+    """The changes to policy files that are read from disk, so that no commit would show them."""
+    files = [user_policy_path(), machine_policy_path(), *_extended_files(cwd)]
+    # Each may be a link into someone's dotfiles.
+    places = [os.path.realpath(it) for it in (*files, config_folder(), machine_folder())]
+    for path in touched_paths(command):
+        if any(is_within(path, place) for place in places):
+            yield path
+    code = command.code or ""
+    endings = ["/".join(folded_names(file)[-2:]) for file in files]
+    if _may_write(code) and any(ending in code.casefold() for ending in endings):
+        yield f"the `{command.name}` code"
+
+
+def _extended_files(cwd: str) -> frozenset[str]:
+    """Those outside the repository. If its policy is broken, the user's still counts."""
+    if not possible_policy_files(cwd):
+        return frozenset()
+    for files in (folder_around(cwd), None):
+        try:
+            return load_policy(files).outside_paths
+        except GuardError:
+            continue
+    return frozenset()
+
+
+def against_settings(text: str, cwd: str, command: Command, files: Files) -> Iterator[Objection]:
+    """One for each settings file, at or below the command's paths, that would lose our hook."""
+    if command.code and _code_edits_settings(command.code):
+        yield Objection(DENY, "disables-guard", f"the `{command.name}` code", LEAVE_IT)
+    paths, top = touched_paths(command), folder_around(cwd).top
+    for agent in all_agents():
+        for file in _settings_among(agent, paths, top):
+            if remedy := _why_refused(agent, text, files, file):
+                yield Objection(DENY, "disables-guard", os.path.realpath(file), remedy)
 
 
 def names_a_switch(text: str) -> bool:
@@ -48,11 +84,13 @@ def names_a_switch(text: str) -> bool:
     return any(key.lower() in text.lower() for key in telling)
 
 
-def code_edits_settings(code: str) -> bool:
-    if not any(sign in code for sign in WRITING_CODE):
+def _may_write(code: str) -> bool:
+    return any(sign in code for sign in WRITING_CODE)
+
+
+def _code_edits_settings(code: str) -> bool:
+    if not _may_write(code):
         return False
-    if "commit-guard/config.toml" in code:
-        return True
     files = [name for agent in all_agents() for scope, name in agent.files.items() if scope != USER]
     names_settings = any(
         name.partition("/")[0] in code and name.rpartition("/")[2].partition(".")[0] in code
@@ -80,27 +118,40 @@ def _settings_among(agent: Agent, paths: list[str], top: str) -> Iterator[str]:
                     yield os.path.join(path, *names[length:])
 
 
-def _turns_hooks_off(agent: Agent, text: str, files: Files, file: str) -> bool:
+def _why_refused(agent: Agent, text: str, files: Files, file: str) -> str | None:
+    """What to tell the agent, if the change to this file turns our hook off."""
     path = os.path.realpath(file)
     old = (Folder(os.sep).read(path) or b"").decode(errors="replace")
     new = UNKNOWN if files.on_disk(path) else files.text(path) or ""
     if UNKNOWN in new:
-        # What will be written is unknown, so go by what the command talks about.
         told = text.lower().replace(path.lower(), "").replace("hooks.json", "")
-        is_about_hooks = any(word in told for word in HOOK_WORDS) and "+=" not in told
-        return names_a_switch(told) or (is_about_hooks and _holds_our_hook(agent, old))
+        return LEAVE_IT if _speaks_of_turning_off(agent, told, old) else None
+    from commit_guard.agents.dropped_settings import why_dropped
     from commit_guard.agents.settings_text import parse_settings
 
     before, after = parse_settings(file, old), parse_settings(file, new)
     if _switches_in(agent, after) - _switches_in(agent, before):
-        return True
+        return LEAVE_IT
     if new == old or not _holds_our_hook(agent, old):
-        return False
+        return None
     # An agent drops settings that do not parse. A file that never did is our own plugin or script.
     if after is None:
-        return True
+        return LEAVE_IT
     kept = list(_our_entries(after))
-    return any(entry not in kept for entry in _our_entries(before))
+    if any(entry not in kept for entry in _our_entries(before)):
+        return LEAVE_IT
+    fault = why_dropped(agent, after)
+    if fault and not why_dropped(agent, before):
+        return f"{agent.title} would drop the whole file, and the hook with it, because {fault}."
+    return None
+
+
+def _speaks_of_turning_off(agent: Agent, text: str, old_settings: str) -> bool:
+    """Where the new settings are not known, all that we have is the command's text."""
+    if names_a_switch(text):
+        return True
+    is_about_hooks = any(word in text for word in HOOK_WORDS) and "+=" not in text
+    return is_about_hooks and _holds_our_hook(agent, old_settings)
 
 
 def _holds_our_hook(agent: Agent, text: str) -> bool:
