@@ -49,7 +49,8 @@ HARMLESS_GIT = """
     rm shortlog show stash status switch worktree --version
 """.split()  # noqa: SIM905
 RECORDING_GH = (
-    *("pr", "repo", "api", "release", "issue", "gist", "discussion", "project", "-r", "--repo"),
+    *("pr", "repo", "api", "release", "issue", "gist", "discussion", "project", "label"),
+    *("-r", "--repo"),
 )
 READING_VERBS = ("view", "list", "status", "checks", "diff")
 # Programs that commit in git's place: see predict/front_ends/.

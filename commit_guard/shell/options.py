@@ -33,7 +33,7 @@ class Options:
                 break
             if argument.startswith("--"):
                 self._long(argument[2:])
-            elif argument.startswith("-") and argument != "-":
+            elif argument.startswith("-") and argument[1:2].strip():  # `- an item` is text
                 self._short(argument[1:])
             else:
                 self.operands.append(argument)

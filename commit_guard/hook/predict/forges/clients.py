@@ -11,7 +11,7 @@ from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
 
-SHARED_OPTIONS = "R|repo= h|help dry-run "
+SHARED_OPTIONS = "R|repo= dry-run "
 # The options that take a value. Each is named as the request's field; `file` holds the body.
 GH_FORM = (
     "t|title= b|body= F|body-file|file= B|base= H|head= a|assignee= l|label= m|milestone="
@@ -38,7 +38,10 @@ COMMANDS = (
     ("glab", "release", ("create",), RELEASE, GLAB_RELEASE),
 )
 # Any other command with one of these nouns and verbs publishes its words, but commits none.
-WORDY_NOUNS = ("pr", "mr", "issue", "incident", "discussion", "gist", "snippet", "repo", "project")
+WORDY_NOUNS = (
+    *("pr", "mr", "issue", "incident", "discussion", "gist", "snippet", "repo", "project"),
+    "label",
+)
 COMMENTING_VERBS = ("comment", "note", "review", "close", "reopen")
 WRITING_VERBS = (*COMMENTING_VERBS, "create", "new", "edit", "update", "item-create", "item-edit")
 WORD_OPTIONS = "t|title= b|body= m|message= F|body-file|file= "
@@ -55,8 +58,8 @@ def run_client(simulation: Simulation, command: Command) -> Status:
     shell.write(UNKNOWN)
     if noun == "api":
         return run_api(simulation, command)
-    shared = Options(SHARED_OPTIONS, arguments)
-    if "help" in shared or shared.value("dry-run") not in (None, "false"):
+    # Only whole words count, since an `h` in `-bthe` is part of a value.
+    if not {"-h", "--help", "--dry-run", "--dry-run=true"}.isdisjoint(arguments):
         return None
     if (noun, verb) == ("repo", "create") and "--push" in arguments:
         source = Options("s|source=", arguments).value("source") or "."
@@ -87,7 +90,10 @@ def _fields(simulation: Simulation, command: Command, options: Options) -> list[
 def _send_words(simulation: Simulation, command: Command, noun: str, verb: str) -> None:
     """No table of options is needed: whatever such a command is given may be published."""
     options = Options(SHARED_OPTIONS + WORD_OPTIONS, command.argv[1:])
+    # Behind an option that we do not know, the rest of a word may be its value, as in `-dTEXT`.
+    dashed = [word for word in command.argv if word.startswith("-")]
     others = [*options.operands[2:], *options.unknown]
+    others += [word[2:] for word in dashed if word[:2] in options.unknown and word[2:]]
     fields = [*_fields(simulation, command, options), *({"text": word} for word in others)]
     if noun not in ("gist", "snippet"):
         action = COMMENT if verb in COMMENTING_VERBS else ISSUE
