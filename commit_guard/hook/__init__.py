@@ -16,11 +16,11 @@ def judge(call: ToolCall, *, guards: bool = False) -> Verdict:
         from commit_guard.hook import mcp
 
         call = mcp.as_command(call) or call
-    if not _needs_inspection(call) and not (guards and _guards_may_object(call)):
-        return Verdict()
-    from commit_guard.hook.inspection import Inspection
+    if _needs_inspection(call) or (guards and _guards_may_object(call)):
+        from commit_guard.hook.inspection import Inspection
 
-    return Inspection(call, guards=guards).run()
+        return Inspection(call, guards=guards).run()
+    return Verdict()
 
 
 def _needs_inspection(call: ToolCall) -> bool:

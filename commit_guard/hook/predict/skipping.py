@@ -59,15 +59,18 @@ def note_skipped_hooks(
 def _skipped(
     prediction: Prediction, state: RepositoryState, events: tuple[str, ...], no_verify: bool
 ) -> tuple[str, list[str]] | None:
-    if no_verify and (hooks := [it for it in events if it != PREPARE and _has_hook(state, it)]):
-        return "--no-verify", hooks
-    if (how := _setting(state)) and (hooks := [it for it in events if _has_hook(state, it)]):
-        return how, hooks
-    if (how := _variable(state)) and (hooks := [it for it in events if _has_own_hook(state, it)]):
-        return how, hooks
-    if hooks := [it for it in events if _is_taken_away(prediction, state, it)]:
-        return "changing or removing the hook", hooks
-    return None
+    """How the command skips hooks, and which. Git is asked for its hooks only if it does."""
+    ways = []
+    if no_verify:
+        skipped = [it for it in events if it != PREPARE]
+        ways.append(("--no-verify", [it for it in skipped if _has_hook(state, it)]))
+    if setting := _setting(state):
+        ways.append((setting, [it for it in events if _has_hook(state, it)]))
+    if variable := _variable(state):
+        ways.append((variable, [it for it in events if _has_own_hook(state, it)]))
+    taken_away = [it for it in events if _is_taken_away(prediction, state, it)]
+    ways.append(("changing or removing the hook", taken_away))
+    return next(((how, hooks) for how, hooks in ways if hooks), None)
 
 
 def _has_other_hooks(state: RepositoryState) -> bool:
@@ -130,10 +133,8 @@ def _setting(state: RepositoryState) -> str | None:
     call = state.call
     if (folder := call.settings.get("core.hookspath")) is not None:
         start = state.top or state.repository.git_dir
-        if os.path.normpath(os.path.join(start, folder)) not in (
-            state.hooks,
-            state.repository.hooks,
-        ):
+        folder = os.path.normpath(os.path.join(start, folder))
+        if folder not in (state.hooks, state.repository.hooks):
             return "core.hooksPath"
     for key, setting in call.settings.items():
         if key.startswith("hook.") and key.endswith(".enabled") and setting.lower() in FALSE:
@@ -143,7 +144,10 @@ def _setting(state: RepositoryState) -> str | None:
 
 def _variable(state: RepositoryState) -> str | None:
     for name, off in SWITCHES.items():
-        if (value := state.call.environment.get(name)) and (off is None or value.lower() in off):
+        value = state.call.environment.get(name)
+        if not value:
+            continue
+        if off is None or value.lower() in off:
             return f"{name}="
     return None
 

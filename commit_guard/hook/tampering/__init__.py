@@ -43,7 +43,7 @@ def by_file_tool(call: ToolCall) -> list[Objection]:
 
 def _objections(text: str, cwd: str, commands: list[Command], files: Files) -> list[Objection]:
     """`text` is all that the call says, which must do where a file's new content is unknown."""
-    objections = []
+    objections: list[Objection] = []
     for at, command in enumerate(commands):
         paths = touched_paths(command)
         places = [*against_the_program(command, files)]

@@ -32,7 +32,12 @@ ROUTES = (
     (_GITLAB, r"merge_requests(?:/[^/]+(?:/merge)?)?", PULL_REQUEST, "text"),
     (_GITLAB, r"releases(?:/[^/]+)?", RELEASE, "text"),
     (_GITHUB, r"(?:.+/)?(?:comments|reviews)(?:/.+)?", COMMENT, "text"),
-    (_GITHUB, r"(?:issues|discussions|milestones|labels|statuses|check-runs)(?:/[^/]+)?", ISSUE, "text"),
+    (
+        _GITHUB,
+        r"(?:issues|discussions|milestones|labels|statuses|check-runs)(?:/[^/]+)?",
+        ISSUE,
+        "text",
+    ),
     (_GITLAB, r".+/(?:notes|draft_notes|discussions|comments)(?:/.+)?", COMMENT, "text"),
     (_GITLAB, r"(?:issues|milestones|wikis|labels|statuses)(?:/[^/]+)?", ISSUE, "text"),
     (r"(?:^|/)(?P<project>)", r"(?:gists|snippets)(?:/.+)?", GIST, "text"),
