@@ -4,6 +4,7 @@ import re
 
 import pytest
 from branches import ALLOW_EVERYTHING, LEAK_AND_HIDE, build
+from in_process import run_here
 from support import TOKEN, random_text
 
 
@@ -113,7 +114,7 @@ def test_a_policy_that_would_lock_the_server_is_refused(repo, policy):
 
 @pytest.mark.parametrize("stdin", ["", "nonsense\n", "--all --all refs/heads/main\n"])
 def test_input_that_git_did_not_give_is_an_error(repo, stdin):
-    done = repo.run("commit-guard pre-receive", stdin=stdin)
+    done = run_here(repo, "pre-receive", stdin=stdin)
     assert (done.returncode, "OLD NEW REF" in done.stderr) == (2, True)
 
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import pytest
 from branches import build, commit_of
-from in_process import must_here
+from in_process import must_here, run_here
 from support import LEAK, TOKEN, github_token, random_text
 
 from commit_guard import scan_text
@@ -34,7 +34,7 @@ def rules_for(repo, text, path="a"):
 def test_one_command_gives_a_clean_audit_and_a_live_guard_and_can_be_repeated(repo):
     build(repo, 'mkdir ~/.claude; echo $LEAK > old; save "x\n\n$TRAILER"; git push -q')
     before = repo.must(SNAPSHOT)
-    assert "would list 2 findings" in repo.must("commit-guard init --dry-run")
+    assert "would list 2 findings" in must_here(repo, "init --dry-run")
     assert repo.must(SNAPSHOT) == before
     repo.must("cd src; commit-guard init; git commit -qm Adopt; commit-guard check --all")
     assert "commit" in (repo.home / ".claude/settings.json").read_text()
@@ -182,11 +182,12 @@ def test_a_second_run_finishes_what_a_failed_one_began(repo, adopted, monkeypatc
 
 
 @pytest.mark.slow
-def test_a_real_baseline_of_detect_secrets_keeps_its_exclusions(repo):
+def test_a_real_baseline_of_detect_secrets_keeps_its_exclusions(repo, adopted):
     options = "--exclude-files '^fixtures/' --exclude-lines sample --exclude-secrets ^ghp_0"
     build(repo, "echo $LEAK > a; save; git push -q")
     build(repo, f"detect-secrets scan -n {options} > .secrets.baseline; save")
-    repo.must("commit-guard init; git commit -qm Adopt; commit-guard scan .")
+    adopted()
+    must_here(repo, "scan .")
     for path, start in {"fixtures/b": "", "c": "sample ", "d": ""}.items():
         repo.write(path, start + github_token(path))
     assert repo.places("scan .") == [("d", 1)]
@@ -217,7 +218,7 @@ def test_what_one_rule_allows_hides_nothing_from_another(repo, adopted):
 
 def test_a_baseline_that_is_not_json_is_named_with_its_line(repo):
     repo.write(".secrets.baseline", '{\n"results": {},\n}')
-    done = repo.run("commit-guard init")
+    done = run_here(repo, "init")
     assert (done.returncode, ".secrets.baseline" in done.stderr) == (2, True)
     assert "line " in done.stderr
 
