@@ -4,9 +4,11 @@ import json
 import os
 import re
 import shutil
+from hashlib import sha256
 
 import pytest
 from branches import (
+    ALLOW_COMMENT,
     ALLOW_EVERYTHING,
     LEAK_AND_HIDE,
     NO_COMMIT,
@@ -19,12 +21,23 @@ from branches import (
     start_branch,
 )
 from in_process import run_here
-from support import random_text
+from support import TOKEN, github_token, random_text
 
 from commit_guard.core.finding import FILE, SECRET, Finding, Outcome
 from commit_guard.report import documents, github
 
 OWN_ENTRY = "echo $LEAK > a; git add a; commit-guard allow a:1 --reason 'A fixture'; save"
+LOOSEST = """
+levels = {secrets = "warn", github-token = "warn", attribution = "warn"}
+secrets.disable = ["github-token"]
+attribution.co_author = false
+[allow]
+paths = ["*"]
+identities = ["*"]
+findings = [{value_patterns = ["."]}]
+comments = true
+from_pull_requests = true
+"""
 
 
 def set_policy(repo, text, path=".commit-guard.toml"):
@@ -125,6 +138,24 @@ def test_a_required_policy_overrides_the_repositorys(repo, path):
     assert run_ci(repo, f"--base origin/main --config {path}").returncode == 0
     done = run_ci(repo, f"--base origin/main --require {path}")
     assert (done.returncode, "Ask #security" in done.stdout) == (1, True)
+
+
+def test_no_setting_of_a_repository_loosens_any_required_file(repo):
+    set_policy(repo, LOOSEST)
+    repo.write("b", f"{github_token(1)} {ALLOW_COMMENT}")
+    repo.write(f".commit-guard/allowed/{sha256(TOKEN.encode()).hexdigest()[:20]}", "")
+    start_branch(repo, 'echo $LEAK > a; save "x\n\n$TRAILER"')
+
+    def refused(required):
+        repo.write("../org.toml", required)
+        findings = ci_report(repo, "--base origin/main --require ../org.toml")["findings"]
+        return {finding["path"] or finding["rule"] for finding in findings}
+
+    assert run_ci(repo, "--base origin/main").returncode == 0
+    for required in ("", "help = 'Ask'", "[[secrets.rules]]\nid = 'corp'\npattern = 'corp_'"):
+        assert refused(required) == {"a", "ai-co-author"}
+    assert refused("allow = {comments = false, identities = ['*']}") == {"a", "b"}
+    assert refused("allow.from_pull_requests = true") == {"ai-co-author"}
 
 
 def test_a_branch_cannot_supply_the_required_policy(repo):
