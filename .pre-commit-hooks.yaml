@@ -15,7 +15,5 @@
   entry: commit-guard pre-commit --message
   language: python
   stages: [commit-msg]
-  # Shows the line that says that AI credit was taken out. Otherwise a pass prints nothing.
-  verbose: true
   always_run: true
   minimum_pre_commit_version: "3.2.0"

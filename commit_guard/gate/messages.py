@@ -8,7 +8,7 @@ from commit_guard.core.policy import Policy
 from commit_guard.gate.installed import COMMIT_EVENT, EDITED_EVENT, Installed
 from commit_guard.gate.repair import add_hook
 from commit_guard.gate.reporting import tell
-from commit_guard.git.message import is_edited, split_comments
+from commit_guard.git.message import is_edited, read_message, split_template
 from commit_guard.git.repository import Repository
 
 
@@ -26,24 +26,26 @@ def prepare_message(repository: Repository, path: str) -> None:
     # Only now, because tools such as Gerrit's do not install their own commit-msg beside another.
     if is_edited() and not gate.runs(EDITED_EVENT):
         add_hook(repository, EDITED_EVENT)
-    rewrite_message_file(path, policy)
+    if news := rewrite_message_file(path, policy):
+        tell(news)
 
 
-def rewrite_message_file(path: str, policy: Policy) -> None:
-    """Apply `on_credit` to a message file, and say so in one line."""
+def rewrite_message_file(path: str, policy: Policy) -> str:
+    """Apply `on_credit` to a message file. If that changed it, return a line that says so."""
     if policy.attribution["on_credit"] == "refuse":
-        return
+        return ""
     from commit_guard.checks.attribution.disclosure import disclosure_trailer
     from commit_guard.checks.attribution.rewriting import rewrite_credit
 
+    without_comments = read_message(path)
+    rewritten = rewrite_credit(without_comments, policy)
+    if rewritten == without_comments or not rewritten.strip():
+        return ""
     with open(path, "rb") as file:
-        message, comments = split_comments(file.read().decode(errors="surrogateescape"))
-    rewritten = rewrite_credit(message, policy)
-    if rewritten == message or not rewritten.strip():
-        return
+        message, template = split_template(file.read().decode(errors="surrogateescape"))
+    content = (rewrite_credit(message, policy) + template).encode(errors="surrogateescape")
     with open(path, "wb") as file:
-        file.write((rewritten + comments).encode(errors="surrogateescape"))
+        file.write(content)
     if key := disclosure_trailer(policy):
-        tell(f"the AI credit in the message became a trailer, {key}, as the policy asks.")
-    else:
-        tell("the AI credit was removed from the message, as the policy asks.")
+        return f"the AI credit in the message became a trailer, {key}, as the policy asks."
+    return "the AI credit was removed from the message, as the policy asks."

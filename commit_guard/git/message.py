@@ -27,15 +27,18 @@ def read_message(path: str) -> str:
     return "\n".join("" if mark and line.startswith(mark) else line for line in lines[:end])
 
 
-def split_comments(text: str) -> tuple[str, str]:
-    """The text that git will keep from a message file, and the text that it will drop."""
+def split_template(text: str) -> tuple[str, str]:
+    """A message file's text, and the comments and the diff that git has put below it."""
     lines = text.split("\n")
     mark, end = _comment_syntax(lines)
     if not mark:
         return text, ""
-    kept = [line for line in lines[:end] if not line.startswith(mark)]
-    comments = [line for line in lines[:end] if line.startswith(mark)]
-    return "\n".join(kept), "\n".join(["", *comments, *(lines[end:] or [""])])
+    # Git's comments are one block, and what lies above the blank line before it is the user's.
+    while end and not lines[end - 1].strip():
+        end -= 1
+    while end and lines[end - 1].startswith(mark):
+        end -= 1
+    return "\n".join(lines[:end]), "\n".join(["", *lines[end:]])
 
 
 def _comment_syntax(lines: list[str]) -> tuple[str, int]:

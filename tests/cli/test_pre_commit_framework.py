@@ -73,8 +73,11 @@ def test_commits(hooked):
     hooked.must("git commit -m Mended")
     assert hooked.must("git log --format=%s origin/main..") == "Mended\n"
     hooked.write(".commit-guard.toml", '[attribution]\non_credit = "disclose"')
-    assert "became a trailer" in hooked.must('git commit --allow-empty -m x -m "$TRAILER" 2>&1')
+    told = hooked.must('git commit --allow-empty -m x -m "$TRAILER" 2>&1')
+    assert "hook id" not in told  # which a verbose hook prints at every commit
     assert hooked.must("git log -1 --format=%b").strip() == "Assisted-by: Claude Opus 4.5"
+    by_hand = 'printf "x\\n\\n$TRAILER" > ../message; commit-guard pre-commit --message ../message'
+    assert "became a trailer" in hooked.must(by_hand)
 
 
 def test_merges(hooked):

@@ -45,6 +45,20 @@ def test_the_users_own_policy_discloses_and_keeps_people(gated):
     assert last_message(gated) == f"Café\n\n{HUMAN_TRAILER}\nAssisted-by: Claude Opus 4.5"
 
 
+def test_the_rest_of_an_edited_message_stays_in_order(gated):
+    set_policy(gated, '[attribution]\non_credit = "disclose"')
+    text = "Work\n\n# Why\nIt was slow.\n\n# How\n{}Tested on both hosts.\n"
+    message = text.format("Generated with Claude Code. ")
+    gated.must(f"GIT_EDITOR=true {EMPTY} --cleanup=scissors --edit -F -", stdin=message)
+    assert last_message(gated) == text.format("") + "\nAssisted-by: Claude Code"
+
+
+def test_a_disclosure_after_indented_text_is_a_trailer(gated):
+    set_policy(gated, '[attribution]\non_credit = "disclose"')
+    gated.must(f"{EMPTY} -F -", stdin=f"Squashed\n\n    Add a\n\n    {AI_TRAILER}\n")
+    assert gated.must("git log -1 --format='%(trailers)'").startswith("Assisted-by: Claude")
+
+
 def test_what_cannot_be_taken_out_is_still_refused(gated):
     gated.write(".commit-guard.toml", '[attribution]\non_credit = "remove"')
     assert_refused(gated, f"{EMPTY} {CREDITED}", CLAUDECODE="1")  # the policy is not committed

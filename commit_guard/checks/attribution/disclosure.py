@@ -15,7 +15,8 @@ DISCLOSE = "Disclose the tool instead, with the trailer"
 TOOL_WORDS = names.TOOLS | names.NAMESAKES | names.MODEL_FAMILIES | names.GENERIC_AI_WORDS
 # The refusal's own placeholder is no tool.
 TOOL_AND_MODEL = r"(?!TOOL:)[\w .-]+:[\w./-]+(?: |$)"
-TRAILER_LINE = r"[\w-]+ *: |[ \t]+\S|\(cherry picked from commit "
+# An indented line continues the trailer above it.
+TRAILERS = r"(?:(?:[\w-]+ *: |\(cherry picked from commit ).*\n(?:[ \t].*\n)*)+"
 
 
 def required_trailer(policy: Policy) -> str:
@@ -40,9 +41,13 @@ def is_disclosure(credit: Credit, policy: Policy) -> bool:
 
 
 def trailer_values(message: str, key: str) -> list[str]:
-    """As for git, trailers are in the last paragraph, and the subject is none."""
+    return _values(_last_paragraph(message), key)
+
+
+def _last_paragraph(message: str) -> str:
+    """Where git looks for trailers. The subject does not count."""
     _subject, *paragraphs = re.split(r"\n\s*\n", message.strip())
-    return _values(paragraphs[-1], key) if paragraphs else []
+    return paragraphs[-1] if paragraphs else ""
 
 
 def _values(text: str, key: str) -> list[str]:
@@ -94,9 +99,7 @@ def _family(name: str) -> str:
 
 def _with_trailers(message: str, trailers: list[str]) -> str:
     lines = message.rstrip().split("\n")
-    blanks = [number for number, line in enumerate(lines) if not line.strip()]
-    last_paragraph = lines[blanks[-1] + 1 :] if blanks else []
-    if not last_paragraph or not all(re.match(TRAILER_LINE, line) for line in last_paragraph):
+    if not re.fullmatch(TRAILERS, _last_paragraph(message) + "\n"):
         lines.append("")
     # A sign-off covers the lines above it, so it stays last.
     end = len(lines)

@@ -15,6 +15,8 @@ from commit_guard.core.policy import Policy
 # Agents often type \n inside double quotes, where it stays two characters.
 TYPED_BREAKS = re.compile(r"((?:\\n|\r)+)")
 CREDIT_AFTER_PROSE = re.compile(r"🤖|:robot:|co-authored-by", re.IGNORECASE)
+# What follows a credit's own sentence or clause, if it is three words or more.
+PROSE_AFTER_CREDIT = re.compile(r"(?:[.,;]| [-\u2013\u2014]) +((?:[^\W\d][\w'-]*,? +){2}\S[^>]*)$")
 NEXT_PERSON = re.compile(r"(?<=>)\s*(?:[,;&]|and\b)?\s*")
 
 
@@ -66,11 +68,15 @@ def _without_credit(line: str, policy: Policy) -> str:
 
 
 def _human_part(text: str, policy: Policy) -> str:
-    """The prose before a credit, or the people who share its trailer."""
+    """The prose before or after a credit, or the people who share its trailer."""
     credit = CREDIT_AFTER_PROSE.search(text)
     if credit and re.search(r"[^\W\d_]", prose := text[: credit.start()]):
         rest = _human_part(text[credit.start() :], policy)
         return prose + rest if rest else prose.rstrip(" \t-([")
+    if after := PROSE_AFTER_CREDIT.search(text):
+        before, prose = text[: after.start()], after[1]
+        if _findings(before, policy) and not _findings(prose, policy):
+            return " ".join([_human_part(before, policy), prose]).lstrip()
     key, _, names = text.partition(":")
     people = [
         person.strip()
