@@ -78,6 +78,17 @@ def test_the_projects_hooks_run_from_whichever_folder_it_names(old_git, repo):
     assert_refused(repo, COMMIT_LEAK)
 
 
+def test_no_hook_is_lost_to_forwarding_or_to_its_removal(old_git, repo):
+    record_calls(repo, ".githooks", "pre-flow-release")
+    repo.must(f"git config core.hooksPath .githooks && {INSTALL}")
+    record_calls(repo, ".git/commit-guard/hooks", "post-commit")  # as a hook manager would
+    repo.must('"$(git rev-parse --git-path hooks)/pre-flow-release"')
+    repo.must(f"{UNINSTALL} && git commit -q --allow-empty -m Work")
+    calls = (repo.home / "calls").read_text().split()
+    assert calls == [".githooks/pre-flow-release", ".git/commit-guard/hooks/post-commit"]
+    assert not (repo.cwd / ".git/commit-guard").exists()
+
+
 def test_a_project_that_includes_its_own_config(old_git, repo):
     repo.must(f"{MANAGERS['tracked']} && {INSTALL} && git config include.path ../.gitconfig")
     assert is_live(repo)

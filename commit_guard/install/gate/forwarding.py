@@ -14,13 +14,14 @@ from pathlib import Path
 
 from commit_guard.core.edits import Plan, remove_if_empty, write
 from commit_guard.gate import scripts
-from commit_guard.gate.hook_files import add_to_hook
+from commit_guard.gate.hook_files import BLOCK, add_to_hook
 from commit_guard.gate.installed import (
     FORWARDING_FOLDER,
     HOOK_NAMES,
     hooks_setting,
     is_forwarded,
     is_in_work_tree,
+    project_hooks,
     read_file,
 )
 from commit_guard.git.repository import Repository
@@ -51,7 +52,8 @@ def needs_forwarding(tree: Repository) -> bool:
 def add_forwarding(plan: Plan, repository: Repository) -> None:
     folder = Path(repository.common_dir, FORWARDING_FOLDER)
     files = _config_files(folder)
-    for name in FORWARDED:
+    present = (path.name for path in Path(project_hooks(repository)).glob("*") if _is_hook(path))
+    for name in sorted({*FORWARDED, *present} - {path.name for path in files}):
         if _is_ours(folder / name) or not os.path.lexists(folder / name):
             files[folder / name] = scripts.forwarder(name)
         elif name in HOOK_NAMES:  # a hook manager has installed its own here
@@ -79,10 +81,25 @@ def remove_forwarding(plan: Plan, repository: Repository) -> None:
     ours = [path for path in folder.iterdir() if path in settings or _is_ours(path)]
     if ours:
         plan.add(f"remove the gate's hooks from {folder}", *(path.unlink for path in ours))
-    # What a hook manager installed there is the user's.
-    if len(ours) < len(list(folder.iterdir())):
-        plan.add(f"note: git no longer runs the other hooks in {folder}. Install them again")
+    for path in sorted(folder.iterdir()):
+        if path.is_file() and path not in ours:
+            _hand_over(plan, path, Path(project_hooks(repository), path.name))
     plan.steps.append(partial(remove_if_empty, folder))
+
+
+def _hand_over(plan: Plan, hook: Path, home: Path) -> None:
+    """Move a hook that a tool installed in our folder to where it would have gone without us."""
+    if os.path.lexists(home):
+        plan.add(f"note: git runs {home} again, in place of {hook}")
+        return
+    content, mode = BLOCK.sub(b"", hook.read_bytes()), hook.stat().st_mode
+    plan.add(f"move {hook} to {home}", partial(write, home, content, mode), hook.unlink)
+
+
+def _is_hook(path: Path) -> bool:
+    """Tools such as git-flow and git-annex have hooks with names of their own."""
+    is_plain_name = re.fullmatch(r"[\w-]+", path.name)
+    return bool(is_plain_name) and path.is_file() and os.access(path, os.X_OK)
 
 
 def _is_included(repository: Repository) -> bool:
