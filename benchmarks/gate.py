@@ -96,10 +96,9 @@ def main() -> None:
         for name, case in CASES.items():
             if args.only not in name:
                 continue
-            medians = [
-                statistics.median(measure(home, gate, *case) for _ in range(args.runs))
-                for gate in GATES.values()
-            ]
+            # Taking turns spreads a change in the machine's load over all columns.
+            runs = [[measure(home, it, *case) for it in GATES.values()] for _ in range(args.runs)]
+            medians = map(statistics.median, zip(*runs, strict=True))
             cells = " | ".join(f"{seconds * 1000:,.0f} ms" for seconds in medians)
             print(f"| {name} | {cells} |", flush=True)
 

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 
+from commit_guard import __version__
 from commit_guard.cli import CLEAN, FINDINGS
 from commit_guard.core.errors import GuardError
 from commit_guard.gate.installed import (
@@ -18,6 +20,7 @@ from commit_guard.gate.installed import (
     PUSH_EVENT,
     Script,
     is_skipped,
+    read_file,
 )
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
@@ -46,11 +49,20 @@ def run(args: Namespace) -> int:
 
 def _check(event: str, script: str, *details: str) -> int:
     text = os.fsdecode(sys.stdin.buffer.read()).removesuffix("\n")
+    if f"\n# version {__version__}\n".encode() not in read_file(script):
+        from commit_guard.install.gate.setup import renew_script
+
+        renew_script(script)
     is_allowed = True
-    if event == CHECKOUT_EVENT:
-        _install_again(script)
+    if event == CHECKOUT_EVENT:  # a new work tree lacks the gate's hooks
+        from commit_guard.install.gate.setup import install
+
+        install(".", agents_only=Script(script).agents_only, everywhere=False, dry_run=False)
     elif event in MESSAGE_EVENTS:
-        _prepare_message(*details)
+        from commit_guard.gate.messages import prepare_message
+
+        with suppress(GuardError):  # the check of the commit comes next, and reports a bad policy
+            prepare_message(Repository(Git()), *details)
     elif is_skipped(os.environ):
         from commit_guard.gate.reporting import log_skip
 
@@ -62,22 +74,6 @@ def _check(event: str, script: str, *details: str) -> int:
     else:
         is_allowed = _check_update(text, script, *details)
     return CLEAN if is_allowed else FINDINGS
-
-
-def _install_again(script: str) -> None:
-    """The script asks for this when a new work tree lacks the gate's hooks."""
-    from commit_guard.install.gate.setup import install
-
-    install(".", agents_only=Script(script).agents_only, everywhere=False, dry_run=False)
-
-
-def _prepare_message(path: str) -> None:
-    from commit_guard.gate.messages import prepare_message
-
-    try:
-        prepare_message(Repository(Git()), path)
-    except GuardError:
-        return  # the check of the commit comes next, and reports a bad policy
 
 
 def _check_update(text: str, script: str, command: str = "") -> bool:

@@ -16,7 +16,6 @@ from commit_guard.agents.markers import run_by_agent
 from commit_guard.api import trust
 from commit_guard.api.staged import check_staged
 from commit_guard.checks import run_checks
-from commit_guard.cli import CLEAN
 from commit_guard.cli.output import finish_commit
 from commit_guard.core.errors import GuardError
 from commit_guard.git.run import Git
@@ -46,13 +45,17 @@ def run(args: Namespace) -> int:
 
 
 def _check_message(path: str) -> int:
-    """The framework is set to show this hook's output, so a pass prints no summary."""
+    from contextlib import suppress
+
     from commit_guard.cli.check import check_message_file
     from commit_guard.gate.messages import rewrite_message_file
 
-    rewrite_message_file(path, trust.on_disk("."))
-    outcome = check_message_file(path, None)
-    return finish_commit(outcome) if outcome.reported() else CLEAN
+    if news := rewrite_message_file(path, trust.on_disk(".")):
+        print(f"commit-guard: {news}")
+        # The framework hides the output of a hook that passes.
+        with suppress(OSError), open("/dev/tty", "w") as terminal:
+            print(f"\ncommit-guard: {news}", file=terminal)
+    return finish_commit(check_message_file(path, None))
 
 
 def _check(files: list[str]) -> Outcome:
@@ -92,6 +95,7 @@ def _check_push(start: str | None, tip: str, remote: str) -> Outcome:
     git, ref = Git(), os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "")
     url = os.environ.get("PRE_COMMIT_REMOTE_URL", "")
     destination = Destination(git, remote, url, {ref: start or "0"})
+    destination.remotes.note_origins()
     return outcome_of_push(
         destination,
         destination.lacks([tip]),

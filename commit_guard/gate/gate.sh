@@ -7,6 +7,7 @@
 #   guard_config  not empty when a hook in git's config is the caller
 #   guard_done    the id of this process, if it has run the gate already
 # Git calls it many times a command, so the cheapest tests come first and Python comes last.
+# version @VERSION@
 python=@PYTHON@
 agents_only=@AGENTS_ONLY@
 
@@ -168,11 +169,18 @@ is_pick() {
 		[ -f "$rebase/author-script" ] && ! [ -f "$rebase/stopped-sha" ]
 }
 
-# The first pick is checked at once, since it shows what every pick will add. The others are
-# listed, and checked together when the branch moves. A rebase of a detached HEAD has no such end.
+# Picks are listed, and checked together when the branch moves. A detached HEAD has no such end.
 start_listing_picks() {
 	read -r branch <"$rebase/head-name"
-	case $branch in refs/*) true >>"$picks" ;; esac
+	case $branch in refs/*) true >>"$picks" ;; *) return 1 ;; esac
+}
+
+committer_of() { git cat-file commit "$1" | LC_ALL=C sed -n 's/^\(committer .*>\).*/\1/p; /^$/q'; }
+
+# What every pick will add is better refused at the first one.
+picks_add_an_identity() {
+	read -r original <"$rebase/orig-head"
+	[ -f "$rebase/signoff" ] || [ "$(committer_of "$tips")" != "$(committer_of "$original")" ]
 }
 
 list_picks_that_reach_a_ref() {
@@ -268,7 +276,9 @@ if is_pick && [ -f "$picks" ]; then
 fi
 leave_to_hook_file
 if is_pick; then
-	start_listing_picks
+	if start_listing_picks && ! picks_add_an_identity; then
+		printf '%s\n' "$tips" >>"$picks" && exit 0
+	fi
 	command=rebase objects=$tips
 elif is_git_commit; then
 	objects=$tips

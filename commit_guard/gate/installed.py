@@ -89,12 +89,17 @@ def is_only_the_gate(path: str) -> bool:
     return BLOCK_START in text and ASIDE_SUFFIX.encode() not in text and not rest.strip()
 
 
+def path_settings(git: Git, key: str) -> list[tuple[str, str]]:
+    """Each scope and value of a setting that is a path. The last one holds."""
+    listing = git.ask("config", "--show-scope", "--type=path", "--null", "--get-all", key)
+    fields = (listing or "").split("\0")
+    return list(zip(fields[::2], fields[1::2], strict=False))
+
+
 def hooks_setting(git: Git) -> tuple[str, str | None]:
     """The scope and the value of the user's core.hooksPath, which forwarding may override."""
-    query = ("--show-scope", "--type=path", "--null", "--get-all", "core.hooksPath")
-    fields = (git.ask("config", *query) or "").split("\0")
-    settings = zip(fields[::2], fields[1::2], strict=False)
-    own = [setting for setting in settings if not setting[1].endswith(FORWARDING_FOLDER)]
+    settings = path_settings(git, "core.hooksPath")
+    own = [(scope, value) for scope, value in settings if not value.endswith(FORWARDING_FOLDER)]
     return own[-1] if own else ("", None)
 
 
@@ -129,6 +134,7 @@ class Script:
     def __init__(self, path: str) -> None:
         self.path = path
         self.text = os.fsdecode(read_file(path))
+        self.is_global = " --global" in self.text  # in its advice on how to install it again
         self.python = self._setting("python")
         self.agents_only = bool(self._setting("agents_only"))
         # A script knows only the agents of the version that wrote it.

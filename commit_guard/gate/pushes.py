@@ -6,7 +6,6 @@ from commit_guard.agents.markers import run_by_agent
 from commit_guard.api.pushes import BRANCHES, Destination, outcome_of_push
 from commit_guard.gate.reporting import policy_for, refuse, tell, tell_warnings
 from commit_guard.git.repository import Repository
-from commit_guard.git.revisions import commits_to_push
 from commit_guard.git.run import Git
 
 # A check of this many commits takes long enough to need a word.
@@ -18,8 +17,8 @@ def check_push(lines: list[str], remote: str = "", url: str = "") -> bool:
     git = Git()
     sources, tips, refs, old_tips = zip(*(line.rsplit(" ", 3) for line in lines), strict=True)
     destination = Destination(git, remote, url, dict(zip(refs, old_tips, strict=True)))
-    # The script that 0.2 installed does not say where the push goes.
-    commits = destination.lacks(tips) if remote else commits_to_push(git, tips, old_tips)
+    commits = destination.lacks(tips)
+    destination.remotes.note_origins()
     # Only a commit can go on a branch.
     tags = [tip for tip, ref in zip(tips, refs, strict=True) if not ref.startswith(BRANCHES)]
     new_refs = [ref for ref, old_tip in destination.held.items() if not old_tip.strip("0")]

@@ -6,6 +6,7 @@ import shlex
 from functools import partial
 from importlib.resources import files
 
+from commit_guard import __version__
 from commit_guard.agents.markers import agent_markers
 from commit_guard.core.paths import machine_folder
 from commit_guard.gate import SKIP_VARIABLE
@@ -18,6 +19,7 @@ from commit_guard.gate.installed import (
     HOOK_NAMES,
     MESSAGE_EVENT,
     PUSH_EVENT,
+    Script,
 )
 
 # 127 is what sh reports for a missing program, and the script treats both alike.
@@ -118,9 +120,10 @@ def gate_script(python: str, *, agents_only: bool, everywhere: bool) -> str:
     for name, value in {
         "AGENTS_ONLY": "1" if agents_only else "''",
         "AGENT_MARKERS": "".join(f"${marker}" for marker in agent_markers()),
+        "VERSION": __version__,
         "SKIP": SKIP_VARIABLE,
         "LAUNCHER": shlex.quote(LAUNCHER),
-        "INSTALL_OPTIONS": install_options(agents_only=agents_only, everywhere=everywhere),
+        "INSTALL_OPTIONS": install_options(agents_only, everywhere),
         "MACHINE_FOLDER": shlex.quote(machine_folder()),
         "PYTHON": shlex.quote(python),
     }.items():
@@ -128,7 +131,12 @@ def gate_script(python: str, *, agents_only: bool, everywhere: bool) -> str:
     return text
 
 
-def install_options(*, agents_only: bool, everywhere: bool) -> str:
+def renewed(script: Script) -> str:
+    """The text that this version would install with the same options."""
+    return gate_script(script.python, agents_only=script.agents_only, everywhere=script.is_global)
+
+
+def install_options(agents_only: bool, everywhere: bool) -> str:
     return (" --agents-only" if agents_only else "") + (" --global" if everywhere else "")
 
 

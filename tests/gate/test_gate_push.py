@@ -97,6 +97,11 @@ def assert_nothing_public(box, push, **options):
         "git remote set-url --push origin ../public.git && git push origin main:new",
         "git push -q origin main:other && git remote set-url origin ../public.git && git push",
         "git remote set-url origin ../public.git && git push origin main:master",
+        "git remote set-url origin ../public.git && git push origin main:topic",
+        "git remote rename origin o && git remote set-url o ../public.git && git push o main:topic",
+        f"git remote set-url origin ../public.git && {INSTALL} && git tag v1 && git push --tags",
+        "git clone -q ../remote.git ../later && cd ../later"
+        f" && git remote set-url origin ../public.git && {INSTALL} && git push origin HEAD:topic",
         f"commit-guard baseline && git commit -qm Baseline && {ADD_PUBLIC} && git push public",
     ],
 )
@@ -110,6 +115,26 @@ def test_a_person_marks_the_other_remote_as_public(any_git, gated):
     assert "git config" not in assert_nothing_public(gated, "git push public", CLAUDECODE="1")
     follow(gated, assert_nothing_public(gated, "git push public"), "say so once")
     assert_silent(gated, "git push -q public")
+
+
+def test_a_fetch_shows_that_a_new_url_has_the_same_history(gated):
+    gated.must(f"{PRIVATE_LEAK} && mv ../remote.git ../renamed.git")
+    gated.must("git remote set-url origin ../renamed.git")
+    report = assert_push_refused(gated, "git push origin main:one")
+    assert "commitGuardPublic" not in report
+    follow(gated, report, "what it has now")
+    assert_silent(gated, "git push -q origin main:one")
+    assert_silent(gated, "rm .git/FETCH_HEAD && git push -q origin main:two")
+
+
+def test_a_script_of_another_version_is_renewed_and_trusts_no_remote(gated):
+    gated.must(f"{PRIVATE_LEAK} && {ADD_PUBLIC}")
+    script = gated.cwd / ".git/commit-guard/gate.sh"
+    current = script.read_text()
+    script.write_text(current.replace("# version", "#").replace('"$updates" "$@"', '"$updates"'))
+    age = script.stat().st_mtime
+    assert_nothing_public(gated, "git push public")
+    assert (script.read_text(), script.stat().st_mtime) == (current, age)
 
 
 def test_a_forks_commit_is_checked_for_secrets_alone_and_can_be_fixed(gated):

@@ -1,4 +1,4 @@
-"""A rebase is checked at its first pick and at its end, and rewrites of history pass."""
+"""A rebase is checked at its end, and rewrites of history pass."""
 
 import pytest
 from gate_support import (
@@ -28,11 +28,11 @@ def todo(edit, base="main"):
     return f"GIT_SEQUENCE_EDITOR=\"sed -i.bak '{edit}'\" git rebase -qi {base}"
 
 
-def test_a_rebase_starts_python_twice_however_long_it_is(any_git, gated):
+def test_a_rebase_starts_python_once_however_long_it_is(any_git, gated):
     gated.must(BEHIND)
     starts = count_python_starts(gated)
     assert_silent(gated, "git rebase -q main")
-    assert starts() == 2
+    assert starts() == 1
 
 
 def test_what_a_later_pick_adds_stops_the_branch(any_git, gated):

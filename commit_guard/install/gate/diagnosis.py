@@ -16,6 +16,7 @@ from commit_guard.gate.installed import (
     CONFIG_HOOKS,
     CONFIG_NAMES,
     GATE,
+    MESSAGE_EVENT,
     Installed,
     Script,
     has,
@@ -44,10 +45,7 @@ def diagnose(folder: str) -> list[Line]:
     if not installed.scripts():
         return [_absent(installed)]
     script = Script(installed.scripts()[0])
-    everywhere = script.path != installed.local_script
-    install = INSTALL + scripts.install_options(
-        agents_only=script.agents_only, everywhere=everywhere
-    )
+    install = INSTALL + scripts.install_options(script.agents_only, script.is_global)
     lines = list(_faults(installed, script, install))
     if not lines:
         lines.append(_proof(installed, script, install))
@@ -91,7 +89,7 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
     git = repository.git
     has_config_hooks = has(git, CONFIG_HOOKS)
     for key in (f"hook.{event}.enabled", f"hook.{CONFIG_NAMES[event]}.enabled"):
-        setting = _config(repository, "--show-scope", "--type=bool", key)
+        setting = git.ask("config", "--show-scope", "--type=bool", key) or ""
         if has_config_hooks and setting.endswith("false"):
             return f"{key} is false", f"git config --{setting.split()[0]} --unset {key}"
     if path := installed.hook_file(event):
@@ -104,7 +102,7 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
         return off
     if os.path.lexists(path):
         return f"{path} was overwritten", install
-    if hooks_path := _config(repository, "core.hooksPath"):
+    if hooks_path := git.ask("config", "core.hooksPath"):
         return f"core.hooksPath sends git to {hooks_path}, where it has no hook", install
     return f"{path} is missing", install
 
@@ -112,12 +110,10 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
 def _proof(installed: Installed, script: Script, install: str) -> Line:
     if fault := prove(installed, script):
         return "broken", f"in a scratch repository, the gate {fault}", install
-    everywhere = script.path != installed.local_script
-    current = scripts.gate_script(
-        script.python, agents_only=script.agents_only, everywhere=everywhere
-    )
-    if script.text != current:  # it may pass the proof, and still skip this repository
+    if script.text != scripts.renewed(script):  # it may pass the proof, and skip this repository
         return "advice", f"{script.path} was edited, or is from another version", install
+    if not installed.runs(MESSAGE_EVENT):
+        return "advice", f"the gate has no {MESSAGE_EVENT} hook, which `on_credit` needs", install
     who = " by an agent" if script.agents_only else ""
     return "ok", f"the git gate refused a made-up leak in a commit and a push{who}", ""
 
@@ -146,17 +142,11 @@ def holes(git: Git) -> Iterator[tuple[str, str]]:
             yield what, "upgrade to git 2.54, and install again"
 
 
-def _config(repository: Repository, *arguments: str) -> str:
-    from git.cmd import Git as Commands  # fails where there is no git
-
-    commands = Commands(repository.top or repository.common_dir)
-    return str(commands.config(*arguments, with_exceptions=False))
-
-
 def _submodules(repository: Repository) -> list[str]:
     if repository.top is None:
         return []
-    listing = _config(repository, "-z", "--file=.gitmodules", "--get-regexp", r"\.path$")
+    source = os.path.join(repository.top, ".gitmodules")
+    listing = repository.git.ask("config", "-z", "-f", source, "--get-regexp", r"\.path$") or ""
     paths = [entry.partition("\n")[2] for entry in listing.split("\0") if entry]
     folders = [os.path.join(repository.top, path) for path in paths]
     return [folder for folder in folders if os.path.exists(os.path.join(folder, ".git"))]

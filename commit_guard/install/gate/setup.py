@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from commit_guard.api.pushes import ORIGIN_KEY, Remotes
 from commit_guard.core.edits import Plan, remove_if_empty
 from commit_guard.core.errors import GuardError
 from commit_guard.gate import scripts
@@ -83,6 +85,17 @@ def uninstall(
     return batch.report(plan.carry_out(dry_run=dry_run)) or [f"{SUBJECT}: nothing to remove"]
 
 
+def renew_script(path: str) -> None:
+    """Replace the script that another version of this installation wrote, with the same options."""
+    script, plan = Script(path), Plan(SUBJECT)
+    # A container that shares the clone runs its own program, which may be another version.
+    if os.path.dirname(script.python) != os.path.dirname(sys.executable):
+        return
+    add_script(plan, Path(path), scripts.renewed(script))
+    with suppress(GuardError):  # no reason to refuse a commit, and `doctor` reports the script
+        plan.carry_out()
+
+
 def _clones_under(folder: str | None) -> list[str]:
     found = [] if folder is None else list(clones.clones_under(folder))
     if folder is not None and not found:
@@ -102,6 +115,7 @@ def _install_in(repository: Repository, *, agents_only: bool, dry_run: bool) -> 
     if plan.lines:
         for what, fix in holes(git):
             plan.add(f"note: {what}. To close that: {fix}")
+    plan.steps.append(Remotes(git).note_origins)
     return plan.carry_out(dry_run=dry_run)
 
 
@@ -109,6 +123,9 @@ def _uninstall_in(repository: Repository, *, dry_run: bool) -> list[str]:
     plan = Plan(SUBJECT)
     remove_hook_files(plan, repository)
     _remove_config(plan, repository.git, "--local")
+    for name in Remotes(repository.git).noted:
+        key = f"remote.{name}.{ORIGIN_KEY}"
+        plan.steps.append(partial(repository.git.run, "config", "--local", "--unset-all", key))
     remove_script(plan, Path(local_script_path(repository)))
     return plan.carry_out(dry_run=dry_run)
 

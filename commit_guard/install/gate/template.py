@@ -14,7 +14,13 @@ from pathlib import Path
 from commit_guard.core.edits import Plan, write
 from commit_guard.core.errors import GuardError
 from commit_guard.gate.hook_files import add_to_hook, remove_from_hooks
-from commit_guard.gate.installed import INSTALLED_EVENTS, global_script_path, read_file, script_in
+from commit_guard.gate.installed import (
+    INSTALLED_EVENTS,
+    global_script_path,
+    path_settings,
+    read_file,
+    script_in,
+)
 from commit_guard.git.run import Git
 from commit_guard.install.gate.clones import list_path
 from commit_guard.install.gate.folders import (
@@ -87,10 +93,7 @@ def _shared_hooks(git: Git) -> Path | None:
 
 def _user_setting(git: Git, key: str) -> str | None:
     """The value that holds outside any repository."""
-    listing = git.ask("config", "--show-scope", "--type=path", "--null", "--get-all", key) or ""
-    fields = listing.split("\0")
-    pairs = zip(fields[::2], fields[1::2], strict=False)
-    values = [value for scope, value in pairs if scope in ("system", "global")]
+    values = [value for scope, value in path_settings(git, key) if scope in ("system", "global")]
     return values[-1] if values else None
 
 
