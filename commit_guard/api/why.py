@@ -32,7 +32,7 @@ class Explanation:
     reason: str
 
 
-def why(path: str, config: str | None = None) -> list[Explanation]:
+def why(path: str, config: str | None = None, only_line: int | None = None) -> list[Explanation]:
     if not os.path.isfile(path):
         raise GuardError(f"--why needs a file, and {path} is not one.")
     top = folder_around(".").top
@@ -41,6 +41,8 @@ def why(path: str, config: str | None = None) -> list[Explanation]:
     findings = [each for each in outcome.reported() + outcome.allowed if each.kind == SECRET]
     raw = Path(path).read_bytes().lstrip(b"\xef\xbb\xbf\xff\xfe")
     text = Text(raw.replace(b"\0", b""), relative_path(path, top), raw)
+    if only_line is not None and not 1 <= only_line <= text.data.count(b"\n") + 1:
+        raise GuardError(f"--why needs a line of the file, and {path} has no line {only_line}.")
     explanations = []
     line, done = 1, 0
     for decision in decisions(engine_for(policy), text):
@@ -52,7 +54,7 @@ def why(path: str, config: str | None = None) -> list[Explanation]:
     for finding in findings:
         decision = Decision(0, True, "format", "It lies in a packed or binary file.", finding.rule)
         explanations.append(_explanation(finding.line or 1, 1, decision, [finding]))
-    return explanations
+    return [each for each in explanations if only_line in (None, each.line)]
 
 
 def _explanation(

@@ -48,8 +48,7 @@ def _explain(args: Namespace) -> int:
     rows = []
     for place in args.paths:
         path, line = _path_and_line(place)
-        found = [each for each in why(path, args.config) if line in (None, each.line)]
-        rows += [{"path": masked(path), **vars(each)} for each in found]
+        rows += [{"path": masked(path), **vars(each)} for each in why(path, args.config, line)]
     if args.format == "json":
         print_document(json.dumps({"values": rows}, indent=2))
     elif not rows:

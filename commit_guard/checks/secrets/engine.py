@@ -48,6 +48,7 @@ FAR_KEYWORDS = (
     *private_keys.OTHER_FORMS,
     *web_tokens.KEY_KEYWORDS,
     *slots.NOTEBOOK_KEYWORDS,
+    *positional.COOKIE_MAP.keywords,
     *tables.MARKDOWN_KEYWORDS,
     *tables.INSERT_KEYWORDS,
     *kubernetes.MANIFEST_KEYWORDS,
@@ -161,6 +162,8 @@ class Engine:
                 found += self._finders[number](text, places[number])
         if text.suffix in tables.SEPARATED_SUFFIXES:
             found += tables.find_in_separated(text)
+        if "cookie" in text.name and text.suffix == "json":
+            found += positional.COOKIE_MAP.find(text, [0])
         if strings:
             from commit_guard.checks.secrets.finders import weak_names
 

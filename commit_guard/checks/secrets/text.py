@@ -16,7 +16,8 @@ PASSWORD, SECRET, KEY = "generic-password", "generic-secret", "generic-key"
 APP_PASSWORD = rb"[a-z]{4}(?: [a-z]{4}){3}"
 SESSION_COOKIE = (
     rb"(?i:sess(?:ion)?(?:[_-]?(?:id|token|key))?|[._]sid|\bsid|remember[_-]?(?:me|token)"
-    rb"|\.aspxauth|aspnetcore\.cookies|li_at|sessdata|psid)"
+    rb"|\.aspxauth|aspnetcore\.(?:cookies|identity\.application)|li_at|sessdata|psid"
+    rb"|wordpress_(?:logged_in|sec)_\w{32})"
 )
 
 # The forms in which a candidate follows its name, or stands in its place.

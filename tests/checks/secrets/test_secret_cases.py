@@ -53,3 +53,9 @@ def test_the_way_a_file_is_saved_changes_no_verdict():
         for form, save in generator.sample(sorted(SAVED_AS.items()), 2):
             saved = findings_in(save(text), path)
             assert [(finding.rule, finding.line) for finding in saved] == clean, (form, template)
+
+
+def test_a_session_id_is_a_credential_only_in_a_file_of_cookies():
+    text = build('{"theme": "dark", "sessionid": "{l32}"}')[0]
+    assert len(findings_in(text, "shop_cookies.json")) == 1
+    assert not findings_in(text, "run.json")

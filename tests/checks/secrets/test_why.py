@@ -12,7 +12,7 @@ from commit_guard.checks.secrets.engine import engine_for
 from commit_guard.checks.secrets.text import Text
 from commit_guard.checks.secrets.why import decisions, exceptions
 
-STATEMENTS = {"expression", "argument", "command", "record", "prompt"}
+STATEMENTS = {"expression", "choice", "argument", "command", "record", "prompt"}
 PASSWORD = build("{a16}")[0].strip()
 
 
@@ -81,7 +81,9 @@ def test_a_rule_that_is_turned_off_is_named_as_the_cause(why, tmp_path):
     assert status == 0 and "dropped  github-token" in output and "policy:" in output
 
 
-@pytest.mark.parametrize("words", [["."], ["gone.py:3"], ["app.py", "--format", "sarif"]])
+@pytest.mark.parametrize(
+    "words", [["."], ["gone.py:3"], ["app.py:99"], ["app.py", "--format", "sarif"]]
+)
 def test_bad_input_is_an_error(why, words):
     status, output = why(*words)
     assert status == 2 and "--why" in output

@@ -17,7 +17,7 @@ KEYWORDS = (
 )
 
 # Most keywords are plain words or variables. This drops them, and is quick to compile and to run.
-_NO_PLAIN_WORD = rb"(?!pass(?:e[ds]|ing|\r?\n)|keyword|keyboard|keyerror|author[^i]|tokeniz)"
+_NO_PLAIN_WORD = rb"(?!passe[ds]|passing|\bpass\r?\n|keyword|keyboard|keyerror|author[^i]|tokeniz)"
 # In code, a line must also go on to a password, a long word, a string or a digit, or break off.
 _IN_CODE = (
     rb"(?:p\w{1,48}+\W{1,9}+\w|\w{1,48}+[\s:=]{1,80}+(?:\w{12}|value:)"
@@ -36,7 +36,7 @@ _ASSIGNMENT = (
     # The name is itself a value: a plist, <add key="…" value="…">, an env list, a variable block.
     rb'(?:</key|</name| serializeAs="String")>\s{0,80}+<(?:string|value)>'
     rb'|:?[\s,{-]{1,80}+(?:"?(?:.ype|.esc|sens|NoEcho).{1,160}+\s{1,40}+){0,3}'
-    rb'\\?"?(?:android:|Parameter)?(?:.alue|.efault)\\?"? {0,20}+[:=]'
+    rb'\\?"?(?:android:|Parameter)?(?:.alue|.efault|content(?==))\\?"? {0,20}+[:=]'
     # A type is declared first.
     rb"|(?:: ?(?:&'static )?[\w&\[\]?]{3,16}+ ?| \w{3,8}+ |\[\d{0,9}+\] ?)=(?![=>])"
     # An operator, a YAML anchor or tag, Markdown's bold, the end of an XML tag, or only space.

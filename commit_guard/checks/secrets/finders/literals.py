@@ -98,6 +98,8 @@ class Assignment:
             return "name-inside-data"
         if self._is_part_of_path():
             return "name-inside-path"
+        if self.name == b"_token" and lead.endswith(b'name="'):  # a form's CSRF token
+            return "name-fixed-by-tool"
         if call and compiled(_LOOKUPS).search(call):
             return "argument-of-lookup"
         if self.quote == b"`" and self.text.suffix == "sql":

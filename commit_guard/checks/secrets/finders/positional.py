@@ -116,6 +116,19 @@ _USER = (
     rb"|\w@[\w-]++(?:\.[a-z]{2,12}+)+)`?\Z"
 )
 _PASSWORD_AFTER_USER = rb" / `?(?![\w.+-]++@[\w-]++\.[a-z]|[\d+(-]{9})([^\s`|]{6,128})(?<![.,)\"'])"
+_COOKIE_KEYWORDS = (
+    *("cookie: ", 'cookie"', "cookie'", 'cookies"', "--cookie ", 'cookie = "', "cookie = '"),
+    *(' -b "', " -b '", "\ttrue\t", "\tfalse\t"),
+)
+_COOKIE_VALUE = rb"([\w%+/|:~-][\w%.+/=|:~-]{19,4096}+)"
+_COOKIE_CALL = rb"""ookie\(["'][\w.-]{0,40}?%s["'], ?["']%s""" % (SESSION_COOKIE, _COOKIE_VALUE)
+COOKIE_MAP = Label(
+    ("cookies = {", "cookies={", 'cookies": {'),
+    b"",
+    rb"""[^{]{0,12}+\{[^{}]{0,4096}?%s["']: ?["']%s""" % (SESSION_COOKIE, _COOKIE_VALUE),
+    SECRET,
+    INDIRECT,
+)
 
 POSITIONS = (
     # Commands
@@ -216,25 +229,10 @@ POSITIONS = (
     Position(
         (" key is ",), b"", rb"\b(?i:my|our) (?:\w++ ){0,2}key is:? `?([\w+/=-]{16,256}+)", SECRET
     ),
-    # Session cookies: in a header, in a browser's saved state, and in a cookie jar
-    Position(
-        (
-            "cookie: ",
-            'cookie"',
-            "cookie'",
-            'cookies"',
-            "--cookie ",
-            ' -b "',
-            " -b '",
-            "\ttrue\t",
-            "\tfalse\t",
-        ),
-        b"",
-        SESSION_COOKIE + rb"[=\t]"
-        rb"([\w%+/|:~-][\w%.+/=|:~-]{19,4096}+)",
-        SECRET,
-        INDIRECT,
-    ),
+    # Session cookies: in a header, in a browser's saved state, in a cookie jar, and in a map
+    Position(_COOKIE_KEYWORDS, b"", SESSION_COOKIE + rb"[=\t]" + _COOKIE_VALUE, SECRET, INDIRECT),
+    Position(("cookie(",), b"sess", _COOKIE_CALL, SECRET, INDIRECT),
+    COOKIE_MAP,
     # A URL's path
     Position(
         (

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 NOTEBOOK_KEYWORDS = ('"cell_type"',)
 
 # The kinds of statement. statements.py reads the names in each.
-EXPRESSION, ARGUMENT, COMMAND = "expression", "argument", "command"
+EXPRESSION, CHOICE, ARGUMENT, COMMAND = "expression", "choice", "argument", "command"
 RECORD, PROMPT = "record", "prompt"
 
 _REACH = 400
 # Most slots have none of these near them, and then no pattern is compiled.
-_HINTS = b"key assw pass pw secret token auth cred _pat sudo domain cookie textbox".split()
+_HINTS = b"key|assw|pass|pw|secret|token|auth|cred|_pat|sudo|domain|cookie|textbox"
+_STRONG_HINTS = b"assword|secret|token|_key|apikey|api-key"
 # Words alone are left to the name's own finder, since most slots hold nothing else.
 _VALUE = (
     rb"""(?P<value>%s|(?=[^\s"'`\\]{12}|[^\s"'`\\]*?[\d!@#$%%^&*])[^\s"'`\\]{6,4096}+)"""
@@ -29,54 +30,102 @@ _VALUE = (
 _QUOTE = rb"""\\{0,3}+["'`]"""
 _STRING = rb"\s{0,80}+" + _QUOTE + _VALUE + rb"(?:\\{1,3}[rn])?" + _QUOTE
 _WORD = rb"(?:%s)?(?!-)%s(?:\\n[^\s\"']*+)?(?:%s)?" % (_QUOTE, _VALUE, _QUOTE)
-_BEFORE_STRING = (" '", ' "', " `", "\n", "\r")
+_MEMBER = rb"[^:]{0,12}+:"
+_TYPED = (
+    rb"[\w.]++(?: --|:| [^,\n]{1,80}+, with:"
+    rb"""|\(b?(?:"[^"\n]{1,80}+",|'[^'\n]{1,80}+',|[\w.]++\([^()\n]{1,80}+\),)?)?""" + _STRING
+)
+_TO_COMMAND_OR_FILE = rb" ?(?:\\\s++)?(?:\|(?!\||\s*+grep)|> ?[\w./~-]++)"
+_AFTER_OPERATOR = (" '", ' "', " `", " //", "\n", "\r")
+_BRANCHES = ("? '", '? "', ": '", ': "', "else '", 'else "')
 
 
 class Slot:
-    """`pattern` matches where a keyword starts."""
+    """`pattern` matches where a keyword starts, if one of the `hints`, parted by |, is near."""
 
-    __slots__ = ("keywords", "pattern", "statement")
-
-    def __init__(self, keywords: tuple[str, ...], pattern: bytes, statement: str) -> None:
+    def __init__(
+        self, keywords: tuple[str, ...], pattern: bytes, statement: str, hints: bytes = _HINTS
+    ) -> None:
         self.keywords = keywords
         self.pattern = pattern
         self.statement = statement
+        self.hints = hints.split(b"|")
+        self.is_quoted = _STRING in pattern
 
     def find(self, text: Text, places: list[int]) -> Iterator[Candidate]:
         for place in places:
             near = text.lower[max(0, place - _REACH) : place + _REACH]
-            has_hint = any(map(near.__contains__, _HINTS))
-            match = compiled(self.pattern).match(text.data, place) if has_hint else None
+            if not any(map(near.__contains__, self.hints)):
+                continue
+            if self.is_quoted and not _has_string_like_value(text.data[place : place + _REACH]):
+                continue
+            match = compiled(self.pattern).match(text.data, place)
             if not match:
                 continue
             from commit_guard.checks.secrets.finders.statements import credential_in
 
             if named := credential_in(text, self.statement, match):
                 name, kind = named
-                value = match["value"].removesuffix(b"{enter}")  # Cypress then presses that key
+                # Cypress presses a key after the value, and a property list closes its tag.
+                value = match["value"].removesuffix(b"{enter}").removesuffix(b"</string>")
                 yield Candidate(match.start("value"), value, kind, INDIRECT, name)
+
+
+def _has_string_like_value(data: bytes) -> bool:
+    """Whether one of the first strings could match _VALUE, told without compiling a pattern."""
+    pieces = data.replace(b"'", b'"').replace(b"`", b'"').split(b'"')[1:7]
+    return any(len(piece) >= 6 and len(piece.split()) in (1, 4) for piece in pieces)
+
+
+class LineSlot(Slot):
+    """A slot whose pattern matches at the start of its keyword's line."""
+
+    def find(self, text: Text, places: list[int]) -> Iterator[Candidate]:
+        starts = {place - len(text.before(place, _REACH)) for place in places}
+        return super().find(text, sorted(starts))
 
 
 SLOTS = (
     # A fallback
     Slot(
-        (*(operator + end for operator in ("||", "??", "?:") for end in _BEFORE_STRING),),
-        rb".." + _STRING,
+        tuple(operator + end for operator in ("||", "??", "?:") for end in _AFTER_OPERATOR),
+        rb"..(?: //.{0,120}+)?" + _STRING,
         EXPRESSION,
     ),
     Slot((' or "', " or '", " or \\"), rb" or(?: \\)?" + _STRING, EXPRESSION),
     Slot(
-        (".unwrap_or", ".orelse", ".getorelse"),
-        rb"\.\w++\((?:\|\w?\| ?\{?|\(\) ->)?(?:\s{0,40}+String::from\()?" + _STRING,
+        (".unwrap_or", ".orelse", ".getorelse", ".ifempty {", ".ifblank {"),
+        rb"\.\w++ ?[({](?:\|\w?\| ?\{?|\(\) ->)?(?:\s{0,40}+String::from\()?" + _STRING,
         EXPRESSION,
     ),
-    Slot((".default(",), rb"\.\w++\(" + _STRING, EXPRESSION),
+    Slot((".default(", 'default:"'), rb"\.?\w++[(:]" + _STRING, EXPRESSION),
+    Slot((") do\n", ") do\r"), rb"\) do" + _STRING + rb"\s++end", EXPRESSION, b"env.fetch"),
     Slot(("default=", "defaultvalue: "), rb"\w++[=:]" + _STRING, ARGUMENT),
+    Slot(("default: '", 'default: "'), rb"\w++[=:]" + _STRING, ARGUMENT, _STRONG_HINTS),
+    Slot(
+        tuple(f"{indent}{branch}" for indent in ("  ", "\t") for branch in _BRANCHES),
+        rb"\s++\S++" + _STRING,
+        CHOICE,
+        _STRONG_HINTS,
+    ),
     # What a command is given to read or to store
     Slot(
         ("echo ", "printf "),
-        rb"\w++ (?:-\w++ |\S{0,4}%s\S{0,6} )?" + _WORD + rb" ?\|(?!\||\s*+grep)",
+        rb"\w++ (?:-\w++ |\S{0,4}%s\S{0,6} )?" + _WORD + _TO_COMMAND_OR_FILE,
         COMMAND,
+    ),
+    LineSlot(  # PowerShell pipes a string without echo
+        ('" | ', "' | "),
+        rb"(?:[^|\n]*?[(>`;])?(?:\s*+(?i:write-\w++))?" + _STRING + rb" \| (?=\w)",
+        COMMAND,
+        b"secret put|secret set|secret create|secrets create|env add|-stdin|-securestring",
+    ),
+    Slot(("<<eof", "<<'eof"), rb"<<\S++\s++" + _WORD + rb"\s++EOF", COMMAND, b" secret|-stdin"),
+    Slot(
+        ('.arg("--', "<string>--"),
+        rb"""[^-]++[\w-]++(?:"\)\s*+\.arg\(|</string>\s*+<string>)""" + _WORD,
+        COMMAND,
+        _STRONG_HINTS,
     ),
     Slot(("<<< ", '<<<"', "<<<'"), rb"<<< ?" + _WORD, COMMAND),
     Slot(
@@ -86,21 +135,25 @@ SLOTS = (
     ),
     Slot(
         ("secret set ", "secrets set ", "env:set ", "env set ", "config set ", "variable set "),
-        rb"""\w++.set (?:-\S++ )?[\w"':./\\-]{3,80}+ (?:-b )?""" + _WORD + rb"(?<!=)(?!\S*=\w)",
+        rb"""\w++.set (?:-\S++ )?[\w"':./\\-]{3,80}+ (?:(?:-\S++ \S++ ){0,3}?-b ?)?"""
+        rb"%s(?<!=)(?!\S*=\w)" % _WORD,
         COMMAND,
     ),
     Slot(("kv put ",), rb"kv put (?:\S++ ){1,4}?value=" + _WORD, COMMAND),
-    # A record with a name and a value, as a browser exports a cookie
-    Slot(('"value":', "'value':", 'value\\":'), rb"[^:]{0,8}+:" + _STRING, RECORD),
+    # A record with a name and a value: an exported cookie, or a browser tool's step
+    Slot(('"value":', "'value':", 'value\\":'), _MEMBER + _STRING, RECORD),
+    Slot(("value: ", 'content raw":'), _MEMBER + b" ?" + _WORD, RECORD, b"cookie|domain:|host raw"),
+    Slot(('"text":', 'text\\":'), _MEMBER + _STRING, RECORD, b'"element|"selector'),
     # What is typed at a prompt or into a field, and a browser's snapshot of that field
     Slot(
         (
             *('send "', "send -- ", "sendline(", ".send(", "stdin.write("),
-            *(".fill(", ".type(", "_keys(", "sendkeys(", "sequentially("),
+            *(".fill(", ".fillasync(", ".type(", "_keys(", "sendkeys(", "sequentially("),
         ),
-        rb"""[\w.]++(?: --|\((?:"[^"\n]{1,80}+",|'[^'\n]{1,80}+',)?)?""" + _STRING,
+        _TYPED,
         PROMPT,
     ),
+    Slot((".setvalue(", ".write(b", "fill_in ", "inputtext:"), _TYPED, PROMPT, b"assword"),
     Slot(
         ('textbox "', 'textbox \\"'),
         rb"textbox [^\n]{3,200}?(?::(?:(?:\s++- /.*+)?\s++- text:)? | value=)" + _WORD,

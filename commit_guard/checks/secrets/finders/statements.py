@@ -13,9 +13,15 @@ if TYPE_CHECKING:
 
 _REACH = 400
 _NAME = rb"[A-Za-z][\w./-]{1,64}"
-_NOT_NAMES = rb"""\$\{?\w++|["']\w++(?: \w++)+["']"""  # a variable's value, or a title
+_NOT_NAMES = rb"""\$\{?\w++|["']\w++(?: \w++)+["']|\.txt\b"""  # a variable, a title, a suffix
 _BROKEN_OFF = rb"(?:[=(]|\|\||\?\?|^\s*+\S+:)\s*+\Z"
-_NAME_MEMBER = rb"""(?i)["'](?:name|key)\\?["']:\s*+\\?["']([\w.-]{2,80}+)\\?["']"""
+_NAME_MEMBER = (
+    rb"""(?im)(?<![\w-])(?:name(?: raw)?|key)\\?["']?:\s*+\\?["']?([\w.-]{2,80}+)(?:\\?["']|\r?$)"""
+)
+_FIELD_MEMBER = rb""""(?:element|selectors?|target)\\?":[\s\[]*+\\?("[^"]{2,80}+)"""
+_EDGE_OF_RECORD = rb"[{}]|\n\s*+- "
+_END_OF_COMMAND = rb"(?<![\\|\r])\r?\n|&&|;|#"
+_WAITS_FOR_PROMPT = rb"expect|sudo -S|read_until|tapOn"
 
 # A credential's name, and its kind.
 Named = tuple[bytes, str]
@@ -33,29 +39,39 @@ def first_credential(names: Iterable[bytes]) -> Named | None:
     return None
 
 
+def _before(text: Text, slot: Match[bytes]) -> bytes:
+    return text.data[max(0, slot.start() - _REACH) : slot.start()]
+
+
 def _in_expression(text: Text, slot: Match[bytes]) -> Named | None:
     """A formatter may have broken the expression before or after an operator."""
-    *above, lead = text.data[max(0, slot.start() - _REACH) : slot.start()].split(b"\n")
+    *above, lead = _before(text, slot).split(b"\n")
     while above and (lead.lstrip()[:1] in b".?|" or compiled(_BROKEN_OFF).search(above[-1])):
         lead = above.pop() + b" " + lead
     expression = compiled(rb"[,;{]|&&").split(lead)[-1]
     return first_credential(reversed(compiled(_NAME).findall(expression)))
 
 
+def _in_choice(text: Text, slot: Match[bytes]) -> Named | None:
+    """The name is what a line above, indented less, assigns to. The condition names nothing."""
+    *above, lead = _before(text, slot).split(b"\n")
+    heads = [line for line in above if not line.startswith(lead + slot[0][:1])]
+    target = compiled(rb"""(\w++)["']? ?[=:] """).search(heads[-1]) if heads else None
+    return first_credential([target[1]]) if target and not lead.strip() else None
+
+
 def _in_argument(text: Text, slot: Match[bytes]) -> Named | None:
-    """The name is that of the call's first argument, or of the variable that takes its result."""
-    before, _, arguments = text.data[max(0, slot.start() - _REACH) : slot.start()].rpartition(b"(")
-    if b")" in arguments:
-        return None
-    call = before.rpartition(b"\n")[2] + b" " + arguments.partition(b",")[0]
-    return first_credential(compiled(_NAME).findall(call))
+    """The name is that of the call's first argument, or of what takes the call or the object."""
+    unclosed = compiled(rb"\([^()]*+\)|\{[^{}]*+\}").sub(b"", _before(text, slot))
+    call = compiled(rb"(?m)^(.*)(?:\(([^(){},]*+)|\{)[^(){}]*+\Z").search(unclosed)
+    return first_credential(compiled(_NAME).findall(b" ".join(call.groups(b"")))) if call else None
 
 
 def _in_command(text: Text, slot: Match[bytes]) -> Named | None:
-    before = text.data[max(0, slot.start() - _REACH) : slot.start("value")]
+    before = compiled(_END_OF_COMMAND).split(_before(text, slot))[-1]
+    before += text.data[slot.start() : slot.start("value")]
     after = text.data[slot.end("value") : slot.end() + _REACH]
-    end_of_command = compiled(rb"(?<![\\\r])\r?\n|&&|;|#")
-    command = end_of_command.split(before)[-1] + b" " + end_of_command.split(after)[0]
+    command = before + b" " + compiled(_END_OF_COMMAND).split(after)[0]
     if compiled(rb"sudo (?:-\w++ )?-\w?S").search(command):
         return b"password", PASSWORD
     names = compiled(_NAME).findall(compiled(_NOT_NAMES).sub(b" ", command))
@@ -70,39 +86,49 @@ def _is_no_credential(variable: bytes) -> bool:
 
 
 def _in_record(text: Text, slot: Match[bytes]) -> Named | None:
-    before = text.data[max(0, slot.start() - _REACH) : slot.start()]
-    after = text.data[slot.end() : slot.end() + _REACH]
-    inner = compiled(rb":\s*+\{[^{}]*+\}")
-    opening, closing = inner.sub(b"", before), inner.sub(b"", after)
-    record = opening.rpartition(b"{")[2] + closing.partition(b"}")[0]
+    """A record is an object in braces, or an item of a YAML list."""
+    before, after = _before(text, slot), text.data[slot.end() : slot.end() + _REACH]
+    inner, edge = compiled(rb":\s*+\{[^{}]*+\}"), compiled(_EDGE_OF_RECORD)
+    record = edge.split(inner.sub(b"", before))[-1] + edge.split(inner.sub(b"", after))[0]
+    if field := compiled(_FIELD_MEMBER).search(record):
+        return _in_label(field[1])
     member = compiled(_NAME_MEMBER).search(record)
     if not member:
         return None
-    is_cookie = b"domain" in record.lower() or b"cookies" in before
+    is_cookie = compiled(rb"(?i)domain|host raw").search(record) or b"cookie" in before.lower()
     if is_cookie and compiled(SESSION_COOKIE + rb"\Z").search(member[1]):
         return member[1], SECRET
     return first_credential([member[1]])
 
 
 def _in_prompt(text: Text, slot: Match[bytes]) -> Named | None:
-    """The field's label or the prompt is on the slot's line, or on a line above that expects it."""
-    *above, lead = text.data[max(0, slot.start() - _REACH) : slot.start()].split(b"\n")
+    """The field's label or the prompt is in the slot's chain of calls, or awaited just above it."""
+    *above, lead = _before(text, slot).split(b"\n")
     lead += text.data[slot.start() : slot.start("value")].partition(b"\n")[0]
-    if compiled(rb"send\b|sendline|stdin").search(slot[0]) and b"expect" not in lead:
-        prompts = [line for line in above[-2:] if b"expect" in line or b"sudo -S" in line]
+    while above and lead.lstrip().startswith(b"."):
+        lead = above.pop() + lead
+    is_answer = compiled(rb"send\b|sendline|write|inputText").search(slot[0])
+    if is_answer and b"expect" not in lead:
+        prompts = list(filter(compiled(_WAITS_FOR_PROMPT).search, above[-2:]))
         is_answered = b"send" in b"".join(above[-1:])
         if prompts and not is_answered:
             lead = prompts[-1] + lead
+    return _in_label(lead)
+
+
+def _in_label(lead: bytes) -> Named | None:
+    lead = compiled(rb"(?i)(?<=\w)[ _-](?:field|input|textbox)").sub(b"", lead)
     is_foreign = any(label.encode() in lead.lower() for label in FOREIGN_PASSWORDS)
     # A script leaves out the prompt's first letter, whose case varies.
     if is_foreign or compiled(rb"(?<![Pp])assword|assword:|sudo -S").search(lead):
         return b"password", PASSWORD
-    labels = compiled(rb"""["'#=]([A-Za-z][\w -]{1,64})""").findall(lead.partition(b" for ")[0])
+    labels = compiled(rb"""["'#=/]([A-Za-z][\w -]{1,64})""").findall(lead.partition(b" for ")[0])
     return first_credential([*labels, *compiled(rb"\w++(?=\)?\.\w+\()").findall(lead)])
 
 
 _READERS = {
     "expression": _in_expression,
+    "choice": _in_choice,
     "argument": _in_argument,
     "command": _in_command,
     "record": _in_record,

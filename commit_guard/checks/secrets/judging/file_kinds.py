@@ -18,6 +18,7 @@ _LIVE_ENDS = (
     ".envrc",
     ".dev.vars",
     ".tfvars",
+    "secrets.toml",
     "mcp.json",
     "mcp_config.json",
     "desktop_config.json",
