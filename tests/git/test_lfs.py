@@ -52,6 +52,13 @@ def test_absent_content_is_named(inside, damage):
     assert guard.check_staged().warnings == []
 
 
+@pytest.mark.parametrize(("name", "blocks"), [("secrets", False), ("lfs-not-read", True)])
+def test_absent_content_blocks_only_by_its_own_level(inside, name, blocks):
+    inside.write(".commit-guard.toml", f'[levels]\n{name} = "block"')
+    stage_pointer(inside, "data.json", b"clean").unlink()
+    assert bool(guard.check_staged().findings) == blocks
+
+
 def test_text_that_only_starts_as_a_pointer_is_read_as_it_is(inside):
     stage_pointer(inside, "data.json", b"clean")
     inside.must("echo $LEAK >>data.json && git add .")

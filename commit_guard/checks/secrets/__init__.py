@@ -12,6 +12,7 @@ from commit_guard.core import found_values
 from commit_guard.core.change import DELETED, Change, File, Hunk
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import FILE, Finding
+from commit_guard.core.policy.kinds import WARN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ LFS_REMEDY = "To have it checked, fetch it with `git lfs fetch --all`, and run t
 
 class Secrets(Check):
     name = "secrets"
-    rules_that_warn = (archives.NOT_READ, LFS_NOT_READ)
+    rules_that_warn = (archives.NOT_READ,)
 
     def __init__(self, policy: Policy) -> None:
         super().__init__(policy)
@@ -54,6 +55,12 @@ class Secrets(Check):
         from commit_guard.checks.secrets.catalogue import catalogue
 
         return rule in catalogue(self.policy)
+
+    def warns_of(self, rule: str) -> bool:
+        if rule == LFS_NOT_READ:
+            # A forge's server never has LFS content, so only the rule's own level makes this block.
+            return self.policy.level(rule, rule, WARN) == WARN
+        return super().warns_of(rule)
 
     def check_commit(self, change: Change) -> Iterator[Finding]:
         self._change = change
