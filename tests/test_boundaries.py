@@ -226,7 +226,8 @@ def ci(box, way):
 
 
 ONLY_PUSHES = """
-rm -f "$(git rev-parse --git-path hooks/reference-transaction)"
+# The message hook would put the other one back.
+hooks=$(git rev-parse --git-path hooks); rm -f "$hooks"/{reference-transaction,prepare-commit-msg}
 git config hook.commit-guard-commits.enabled no
 """
 # How each boundary is set up, and whether it then stops a command.

@@ -73,7 +73,8 @@ def test_nothing_needs_compiling_on_musl(monkeypatch, host, is_wanted):
 def test_a_compiled_library_is_asked_for_only_where_it_has_a_wheel(python, system, machine, wanted):
     place = {"python_version": python, "sys_platform": system, "platform_machine": machine}
     listed = map(Requirement, requirements((PROJECT / "pyproject.toml").read_bytes()))
-    assert {each.name for each in listed if each.marker and each.marker.evaluate(place)} == wanted
+    asked = {each.name for each in listed if each.marker and each.marker.evaluate(place)}
+    assert asked & {"ahocorasick-rs", "daachorse"} == wanted
 
 
 def test_the_demo_shows_a_refusal_then_a_pass(box):

@@ -137,6 +137,7 @@ def test_a_managed_hook_outlives_the_users_switch(repo):
     client = Client("claude", repo)
     install_beside(repo, {})
     files = {"managed-settings.json": settings_of(repo) | {"allowManagedHooksOnly": True}}
+    must_here(repo, "uninstall claude")
     repo.write(repo.home / USER_FILES["claude"], '{"disableAllHooks": true}')
     assert_agreement(repo, client, None, with_managed_settings(repo, client, files))
 
