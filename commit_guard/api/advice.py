@@ -3,8 +3,6 @@
 Each command stands indented on a line of its own, and works as it is printed.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Collection, Iterable, Sequence

@@ -1,7 +1,5 @@
 """The allow list: one file for each value that is no secret, named by the value's fingerprint."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

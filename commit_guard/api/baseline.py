@@ -1,7 +1,5 @@
 """Writing the baseline, which records today's findings as known."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field

@@ -4,8 +4,6 @@ The runner never does that itself, so no baseline can exempt a secret from a pus
 Only a check of published history asks for it, here.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from commit_guard.checks.known_findings import keys_of, known_keys

@@ -1,7 +1,5 @@
 """Checking commits that already exist: one, a branch's, or a whole history's."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Writing, removing and standing in for the files below `.commit-guard/`."""
 
-from __future__ import annotations
-
 from copy import copy
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Checking a push against what its destination has. The gate and both other hooks share this."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

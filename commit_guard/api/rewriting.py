@@ -3,8 +3,6 @@
 Each command stands indented on a line of its own, and works as it is printed.
 """
 
-from __future__ import annotations
-
 import shlex
 import time
 from collections.abc import Collection, Sequence

@@ -1,17 +1,11 @@
 """Whose policy counts. Whoever is being checked must not be the one who supplies it."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.api.known_values import learn
 from commit_guard.core.policy import Policy, folder_around, load_policy
-from commit_guard.git.repository import Revision
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.git.repository import Repository
-    from commit_guard.git.run import Git
+from commit_guard.git.repository import Repository, Revision
+from commit_guard.git.run import Git
 
 Path = str | os.PathLike[str]
 

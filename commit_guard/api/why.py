@@ -1,7 +1,5 @@
 """Explaining what the secret check does with each value of a file."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from pathlib import Path

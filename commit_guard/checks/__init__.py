@@ -1,18 +1,12 @@
 """The checks, and the runner that shows each of them a stream of Changes."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable
 from functools import partial
 
+from commit_guard.core.change import Change
+from commit_guard.core.finding import Outcome
+from commit_guard.core.policy import Policy
 from commit_guard.core.startup import while_waiting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from commit_guard.core.change import Change
-    from commit_guard.core.finding import Outcome
-    from commit_guard.core.policy import Policy
 
 # Each is a module of this package that names its subclass of Check as `CHECK`.
 CHECKS = (

@@ -1,7 +1,5 @@
 """The shape of a check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from commit_guard.core.change import Change, File, Hunk

@@ -1,17 +1,11 @@
 """The exemptions that hold for every check: allowed paths, the allow list and the baseline."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
+from commit_guard.checks.check import Check
 from commit_guard.checks.known_findings import keys_of, known_keys
 from commit_guard.checks.path_patterns import PathPatterns
-from commit_guard.core.finding import ALLOW_COMMENT, BASELINE, SECRET
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from commit_guard.checks.check import Check
-    from commit_guard.core.finding import Finding
+from commit_guard.core.finding import ALLOW_COMMENT, BASELINE, SECRET, Finding
 
 
 def mark_exempt(found: Sequence[tuple[Check, Finding]], *, whole_files: bool) -> None:

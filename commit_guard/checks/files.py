@@ -1,7 +1,5 @@
 """The rules under `[files]`: forbidden paths, a limit on size, and markers of conflicts."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -4,22 +4,15 @@ An entry is tied to its commit, or counts only when whole files are scanned. So 
 new commit, and a leak that was removed cannot come back.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from hashlib import sha256
 
 from commit_guard.core.errors import GuardError
-from commit_guard.core.finding import KNOWN_SECRET
-from commit_guard.core.policy import KNOWN_FINDINGS_FILE
+from commit_guard.core.finding import KNOWN_SECRET, Finding
+from commit_guard.core.policy import KNOWN_FINDINGS_FILE, Policy
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.finding import Finding
-    from commit_guard.core.policy import Policy
-
-    Key = tuple[str, str]
+Key = tuple[str, str]
 
 IN_FILES, IN_TAG = "files/", "tag/"
 NAME, RULE = r"\s*((?:files/|tag/)?[0-9a-f]+)", r"(\S+?)(?:\s+#.*|#\s.*|\s*)"

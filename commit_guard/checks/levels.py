@@ -4,8 +4,6 @@ Later files have many ways to loosen a check: paths, identities, patterns, disab
 check that the machine's file asks for runs a second time, under that file alone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from commit_guard.checks.check import Check, Found

@@ -1,14 +1,10 @@
 """Matching paths against patterns that are written as in .gitignore."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
-from commit_guard.core.errors import GuardError
+from pathspec import GitIgnoreSpec
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from commit_guard.core.errors import GuardError
 
 _SPECIAL = str.maketrans(dict.fromkeys("*?/!\\ ", "\n"))
 

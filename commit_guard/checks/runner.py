@@ -1,7 +1,5 @@
 """Reading a stream of Changes once, and showing every part of it to every check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 

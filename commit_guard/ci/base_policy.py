@@ -1,7 +1,5 @@
 """The policy that judges a branch. It is the base's, so that the branch cannot loosen it."""
 
-from __future__ import annotations
-
 import os
 from copy import copy
 from pathlib import PurePosixPath

@@ -1,7 +1,5 @@
 """A CI job's clone, which often lacks the base branch and all but one commit."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """What started a job of GitHub Actions or GitLab, read without a token."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field

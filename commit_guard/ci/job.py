@@ -1,7 +1,5 @@
 """The check that a CI job makes: of the commits, the tag and the texts that its event brings."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """The check of a push on the server that receives it."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 

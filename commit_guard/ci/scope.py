@@ -1,7 +1,5 @@
 """Which commits an event brings, and which commit's policy judges them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from commit_guard.api.rewriting import on_default_branch

@@ -1,7 +1,5 @@
 """Web addresses of repositories, and the one that this copy of commit-guard was installed from."""
 
-from __future__ import annotations
-
 import json
 import re
 import shutil

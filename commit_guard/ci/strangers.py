@@ -1,7 +1,5 @@
 """Advice for a contributor who does not have commit-guard."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.api.rewriting import STEP_INDENT

@@ -10,8 +10,6 @@ examples:
   commit-guard allow --prune
 """
 
-from __future__ import annotations
-
 import os
 import re
 from argparse import ArgumentParser, Namespace

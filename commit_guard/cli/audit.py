@@ -11,8 +11,6 @@ examples:
 exit status: 0 nothing is open, 1 a secret is open, 2 a clone could not be read
 """
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -9,8 +9,6 @@ examples:
   commit-guard baseline --dry-run
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from commit_guard.api.baseline import write_baseline

@@ -10,8 +10,6 @@ examples:
   commit-guard ci --format sarif --output commit-guard.sarif
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import ArgumentParser, Namespace

@@ -12,8 +12,6 @@ examples:
   commit-guard fix main v1.2             a branch and a tag together
 """
 
-from __future__ import annotations
-
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections import Counter

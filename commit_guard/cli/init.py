@@ -10,8 +10,6 @@ examples:
   commit-guard init --dry-run
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 

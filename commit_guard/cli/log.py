@@ -7,8 +7,6 @@ examples:
   commit-guard log --all --format json
 """
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter

@@ -1,7 +1,5 @@
 """Argument parsing and help."""
 
-from __future__ import annotations
-
 import argparse
 from types import ModuleType
 

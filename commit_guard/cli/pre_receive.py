@@ -10,8 +10,6 @@ docs/ci.md has the place for other servers.
 Git gives the hook one line for each ref: OLD NEW REF. The policy comes from the default branch.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import ArgumentParser, Namespace

@@ -5,8 +5,6 @@ examples:
   commit-guard rules github
 """
 
-from __future__ import annotations
-
 import json
 import sys
 from argparse import ArgumentParser, Namespace

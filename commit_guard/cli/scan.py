@@ -8,8 +8,6 @@ examples:
   commit-guard scan --why deploy.env:3
 """
 
-from __future__ import annotations
-
 import glob
 import os
 from argparse import ArgumentParser, Namespace

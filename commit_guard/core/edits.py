@@ -1,7 +1,5 @@
 """Changing files: a plan that a dry run only tells, and a write that is all or nothing."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable

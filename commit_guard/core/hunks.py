@@ -1,7 +1,5 @@
 """Cutting a file of any size into Hunks, and the Files that are on disk or in memory."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """File locks, which the system releases however their holder ends."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

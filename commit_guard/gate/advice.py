@@ -1,7 +1,5 @@
 """What to do after the gate has refused a commit. Each command works as it is printed."""
 
-from __future__ import annotations
-
 import os
 import shlex
 

@@ -1,7 +1,5 @@
 """Putting the gate's lines into a hook file beside whatever is there, and taking them out."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Findings that a rewritten commit inherits from its original. Only the push check reports them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from contextlib import suppress

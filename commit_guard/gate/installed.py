@@ -4,8 +4,6 @@ The gate is one script, in the repository's git folder or the user's data folder
 hooks in git's config only find it and run it.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

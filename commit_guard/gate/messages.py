@@ -1,7 +1,5 @@
 """Taking AI credit out of a message as its commit is made, where the policy asks for that."""
 
-from __future__ import annotations
-
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api import trust
 from commit_guard.core.policy import Policy

@@ -3,8 +3,6 @@
 The gate's script has done the cheap part of this. The rest is asked only once there is a finding.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import time

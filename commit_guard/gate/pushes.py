@@ -1,7 +1,5 @@
 """The check of commits and tags that are about to be pushed, however they got here."""
 
-from __future__ import annotations
-
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api.pushes import BRANCHES, Destination, outcome_of_push
 from commit_guard.gate.reporting import policy_for, refuse, tell, tell_warnings

@@ -1,7 +1,5 @@
 """Putting the gate's lines into hook files that have come to need them since the install."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.core.errors import GuardError

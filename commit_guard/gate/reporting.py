@@ -1,7 +1,5 @@
 """What the commit check and the push check share: whose policy counts, and how they report."""
 
-from __future__ import annotations
-
 import sys
 
 from commit_guard.agents.markers import run_by_agent

@@ -1,7 +1,5 @@
 """The shell text that gets installed."""
 
-from __future__ import annotations
-
 import shlex
 from functools import partial
 from importlib.resources import files

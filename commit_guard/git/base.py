@@ -1,7 +1,5 @@
 """What a repository already holds, below the changes that are being checked."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Container, Iterator, Sequence
 

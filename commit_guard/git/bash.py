@@ -1,7 +1,5 @@
 """Finding bash, which on Windows comes with git."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The Changes in commits, and in other diffs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from commit_guard.core.change import Base, Change, File, Hunk

@@ -1,7 +1,5 @@
 """The versions of files that commits bring. Listing them reads no file's content."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What an index adds to the parents of the commit that would be made from it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 

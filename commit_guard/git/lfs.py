@@ -1,7 +1,5 @@
 """Finding the content that a Git LFS pointer stands for. Nothing is downloaded."""
 
-from __future__ import annotations
-
 import os
 import re
 

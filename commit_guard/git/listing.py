@@ -1,7 +1,5 @@
 """The files of a diff, from git's raw format, which gives the id of each version and no patch."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Commit messages in files."""
 
-from __future__ import annotations
-
 import os
 
 SCISSORS = " ------------------------ >8 ------------------------"

@@ -4,8 +4,6 @@ A line is added if it stands in an edited part of the file, and no edited part o
 has it. So a line that only moves is not added: it publishes nothing new.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from commit_guard.core.change import Hunk

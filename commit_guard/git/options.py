@@ -4,11 +4,7 @@ Each entry is `SHORT|LONG`, with `=` if it takes a value and `?` if the value ma
 An option goes by its last name. The tests compare the tables with what git itself lists.
 """
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
 
 GLOBAL_OPTIONS_WITH_A_VALUE = (
     "-C",

@@ -1,7 +1,5 @@
 """Reading commits in a partial clone, which lacks some versions of files and must fetch none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from commit_guard.core.change import Base, Change

@@ -1,7 +1,5 @@
 """Which commits are meant."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

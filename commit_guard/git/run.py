@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Mapping, Sequence
 
 from commit_guard.core.errors import GuardError
 from commit_guard.core.startup import while_waiting
 from commit_guard.core.startup.children import Child
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
 
 CHUNK_BYTES = 1 << 18
 

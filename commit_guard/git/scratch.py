@@ -1,7 +1,5 @@
 """A private temporary folder, for indexes and objects that must not reach the repository."""
 
-from __future__ import annotations
-
 import os
 import stat
 import sys

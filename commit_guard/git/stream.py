@@ -1,7 +1,5 @@
 """Reading a process's output by lines and by blocks, in constant memory."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from commit_guard.git.run import GitError

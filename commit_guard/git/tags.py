@@ -1,7 +1,5 @@
 """The Changes in tags: an annotated tag's message and tagger, and a tagged blob or tree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """The files below a folder, as git sees them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from commit_guard.core.verdict import BASH, MCP, POWERSHELL, WRITE, Verdict
+from commit_guard.core.verdict import BASH, MCP, POWERSHELL, WRITE, ToolCall, Verdict
 from commit_guard.hook.triage import may_touch_the_guard, needs_a_look
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.verdict import ToolCall
 
 
 def judge(call: ToolCall, *, guards: bool = False) -> Verdict:

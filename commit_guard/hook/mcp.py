@@ -4,8 +4,6 @@ Users name their servers as they like, and some clients join that name to the to
 known by the end of its name, and by its arguments. Nothing is imported for any other tool.
 """
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.core.verdict import BASH, ToolCall

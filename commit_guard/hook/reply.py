@@ -1,17 +1,11 @@
 """Telling an agent the verdict."""
 
-from __future__ import annotations
-
 import sys
 
-from commit_guard.core.verdict import ASK, DENY, PASS
+from commit_guard.agents.agent import Agent
+from commit_guard.agents.event import Event
+from commit_guard.core.verdict import ASK, DENY, PASS, Verdict
 from commit_guard.report.printing import print_document
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.agents.agent import Agent
-    from commit_guard.agents.event import Event
-    from commit_guard.core.verdict import Verdict
 
 NEEDS_THE_USER = (
     "This needs the user's approval, and the hook cannot prompt for it here."

@@ -10,10 +10,7 @@ import os
 
 from commit_guard.agents import SETTINGS_SIGNS
 from commit_guard.core import paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.verdict import ToolCall
+from commit_guard.core.verdict import ToolCall
 
 QUOTING = str.maketrans("", "", "'\"\\`")
 PUNCTUATION = str.maketrans(dict.fromkeys("();&|<>{}=,[]\n", " ; "))

@@ -1,25 +1,17 @@
 """Telling the model of a secret that a file tool writes into a file which git would take."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.agents.file_edits import texts_added, texts_after
 from commit_guard.api import trust
 from commit_guard.checks import CHECKS
 from commit_guard.checks.runner import Runner
-from commit_guard.core.change import Change, Hunk
-from commit_guard.core.finding import SECRET
+from commit_guard.core.change import Base, Change, Hunk
+from commit_guard.core.finding import SECRET, Finding
 from commit_guard.core.hunks import HUNK_BYTES, contents_of_bytes
 from commit_guard.core.paths import relative_path, work_tree_around
-from commit_guard.core.verdict import Verdict
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.change import Base
-    from commit_guard.core.finding import Finding
-    from commit_guard.core.policy import Policy
-    from commit_guard.core.verdict import ToolCall
+from commit_guard.core.policy import Policy
+from commit_guard.core.verdict import ToolCall, Verdict
 
 # What `git check-attr filter` says of a file whose content is published as it is.
 KEEPS_CONTENT = (": unspecified", ": unset", ": lfs")

@@ -1,7 +1,5 @@
 """What the proofs of the agent hook and of the gate share: a scratch repository, and a leak."""
 
-from __future__ import annotations
-
 import base64
 import os
 import random

@@ -1,7 +1,5 @@
 """An audit as text and as JSON, and the summary that `check --all` starts with."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """An audit as one HTML file that needs no network. The template is audit_page.html."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections import Counter
 from datetime import date

@@ -1,7 +1,5 @@
 """How the reader of a report can run us."""
 
-from __future__ import annotations
-
 import os
 import sys
 from functools import cache

@@ -1,7 +1,5 @@
 """The reports that programs read: our JSON, SARIF 2.1.0, and GitLab's code quality report."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import json

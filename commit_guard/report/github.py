@@ -1,7 +1,5 @@
 """GitHub Actions: annotations, which are commands in the job's log, and the job summary."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from commit_guard.core.finding import Finding, Outcome

@@ -1,22 +1,16 @@
 """The user's private record of refusals and warnings, as JSON Lines. It never holds a secret."""
 
-from __future__ import annotations
-
 import json
 import os
 import time
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from commit_guard.core.finding import Finding, Outcome
 from commit_guard.core.locks import Lock
 from commit_guard.core.paths import state_folder
 from commit_guard.core.policy.kinds import WARN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-    from typing import Any
-
-    from commit_guard.core.finding import Finding, Outcome
-    from commit_guard.core.verdict import Verdict
+from commit_guard.core.verdict import Verdict
 
 # There are two files of at most this size: the current one, and the one before it.
 FILE_BYTES = 500_000

@@ -1,7 +1,5 @@
 """A bound on the work of reading one command, however it loops or multiplies its text."""
 
-from __future__ import annotations
-
 from commit_guard.shell.syntax import Unreadable
 
 MOST_STEPS = 300_000

@@ -1,7 +1,5 @@
 """A place in a text, for the parsers to move along."""
 
-from __future__ import annotations
-
 from commit_guard.shell.budget import Budget
 from commit_guard.shell.syntax import Unreadable
 

@@ -1,7 +1,5 @@
 """Backslash escapes, as `$'...'`, `printf` and `echo -e` read them."""
 
-from __future__ import annotations
-
 from commit_guard.shell.syntax import UNKNOWN
 
 LETTERS = dict(zip("abeEfnrtv\\", "\a\b\x1b\x1b\f\n\r\t\v\\", strict=True))

@@ -1,7 +1,5 @@
 """The files as they will be at some point of a command: the disk, under what it has written."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 

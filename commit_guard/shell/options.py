@@ -1,7 +1,5 @@
 """Reading options as git and GNU tools do: bundled, abbreviated, negated, and in any order."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

@@ -1,7 +1,5 @@
 """The file that a path in a command names."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.core.paths import from_git_bash

@@ -1,7 +1,5 @@
 """Shell patterns, and the files that they match."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.shell.interpreter import Shell

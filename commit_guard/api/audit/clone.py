@@ -1,7 +1,5 @@
 """The audit of one clone, and its record of revoked secrets."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from hashlib import sha256

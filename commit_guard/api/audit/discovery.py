@@ -1,7 +1,5 @@
 """Finding the clones that an audit is asked for."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 

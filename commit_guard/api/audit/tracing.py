@@ -1,7 +1,5 @@
 """Following the findings of a whole history: who added each, and where it has gone since."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 

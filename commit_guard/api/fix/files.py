@@ -1,7 +1,5 @@
 """Choosing the versions of files to replace, so that earlier commits hold no finding."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Refusing to move commits that an open merge or rebase would bring back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

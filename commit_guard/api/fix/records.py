@@ -1,7 +1,5 @@
 """Writing commits and tags again: with new trees, parents, messages and identities."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Taking secrets out of bytes, and finding their copies where nothing names them."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Container, Iterable
 

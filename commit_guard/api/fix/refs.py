@@ -1,7 +1,5 @@
 """The branches and tags that a fix reads and moves."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What the user must do about a finding that `fix` could not take out."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Trees with some versions of files replaced."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """Disclosure: a trailer, such as `Assisted-by`, that names an AI tool without crediting it."""
 
-from __future__ import annotations
-
 import re
 
 from commit_guard.checks.attribution import names

@@ -1,7 +1,5 @@
 """Telling an AI tool's name and address from a person's, or an ordinary bot's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Finding the lines of a message that give credit: trailers, footers and session links."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

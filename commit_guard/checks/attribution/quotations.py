@@ -1,7 +1,5 @@
 """Setting aside what a Markdown description only quotes, such as a dependency's release notes."""
 
-from __future__ import annotations
-
 import re
 
 _FENCE = r"\s*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})(.*)"

@@ -1,7 +1,5 @@
 """Taking AI credit out of a message, or turning it into a disclosure, and keeping the rest."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 

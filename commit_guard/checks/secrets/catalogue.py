@@ -1,15 +1,10 @@
 """Every rule that can report a secret, with what it finds."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.archives import NOT_READ
 from commit_guard.checks.secrets.finders.plugins import PLUGINS
 from commit_guard.checks.secrets.finders.wrapping import MOST_LAYERS, TOO_DEEP
 from commit_guard.checks.secrets.providers import RULES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.policy import Policy
+from commit_guard.core.policy import Policy
 
 GENERAL_RULES = {
     "known-secret": "A credential from your own settings files or environment",

@@ -1,7 +1,5 @@
 """Carrying a table's heading from one piece of a large file to the next, where its rows go on."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import cache

@@ -1,7 +1,5 @@
 """Long strings of token characters, which no keyword announces."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.text import TOKEN_BYTES, Text
 
 SHORTEST = 32

@@ -1,7 +1,5 @@
 """Tokens in identities, and in the names of files and refs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from commit_guard.checks.secrets.engine import GUESSING_RULES, Engine, Scan

@@ -1,7 +1,5 @@
 """Finding every keyword in one pass, so that patterns run only where one was seen."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 

@@ -3,8 +3,6 @@
 A screen never makes a finding. Whatever it does not clear is scanned whole, as `scan` would do it.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property

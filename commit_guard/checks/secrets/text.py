@@ -1,7 +1,5 @@
 """The text that the finders read, and the secrets and candidates that they yield."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

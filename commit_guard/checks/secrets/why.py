@@ -1,7 +1,5 @@
 """Why each value of a text that looks like a secret is reported or dropped."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass

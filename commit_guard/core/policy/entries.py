@@ -1,7 +1,5 @@
 """Checking one entry of `[[secrets.rules]]` or `[[allow.findings]]`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from commit_guard.core.errors import GuardError

@@ -3,8 +3,6 @@
 The `regex` library reads nearly all of that, and can stop a pattern that takes exponential time.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

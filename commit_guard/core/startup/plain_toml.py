@@ -4,8 +4,6 @@ That is tables, and keys whose value is true, false, a string without escapes, o
 strings. All else, every mistake included, is left to tomllib.
 """
 
-from __future__ import annotations
-
 _KEY_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from collections.abc import Callable
 
 # Work that will be needed soon. It is done step by step, whenever we would wait for git.
 steps: list[Callable[[], object]] = []

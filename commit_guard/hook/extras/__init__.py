@@ -3,12 +3,12 @@
 Some run on every call of the agent, so each imports what it needs only once it has work to do.
 """
 
-from __future__ import annotations
-
 import json
 import os
+from collections.abc import Callable
 
 from commit_guard.agents.claude import AGENT
+from commit_guard.agents.event import Event
 from commit_guard.core.errors import GuardError, describe
 from commit_guard.core.paths import is_within
 from commit_guard.core.verdict import BASH, DENY, POWERSHELL, Verdict
@@ -16,12 +16,6 @@ from commit_guard.hook import judge
 from commit_guard.hook.reply import answer
 from commit_guard.report.printing import masked, print_document, print_error
 from commit_guard.report.text import inert
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from commit_guard.agents.event import Event
 
 SHELL_TOOLS, EDIT_TOOLS = "Bash|PowerShell|Monitor", "Edit|MultiEdit|Write"
 # How long the user's own command may take. The client waits a little longer.

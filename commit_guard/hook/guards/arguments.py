@@ -1,7 +1,5 @@
 """Which of a command's arguments are files whose content it shows, copies or sends."""
 
-from __future__ import annotations
-
 import os
 from itertools import pairwise
 

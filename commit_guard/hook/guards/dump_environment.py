@@ -1,7 +1,5 @@
 """Printing the environment, where tokens live, or one variable that is named as a secret."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Changing a file that belongs to the user, to a tool, or to the guard itself."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

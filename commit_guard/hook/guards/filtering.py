@@ -1,7 +1,5 @@
 """Searches and filters, which count as reading a file only if a secret would come out."""
 
-from __future__ import annotations
-
 import os
 import re
 

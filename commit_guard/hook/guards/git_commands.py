@@ -1,7 +1,5 @@
 """Git commands that push, or that throw away work which no other copy holds."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Commands that the shell reader does not follow: in a one-liner, a container or another host."""
 
-from __future__ import annotations
-
 import shlex
 
 from commit_guard.hook.guards.one_liners import OneLiner

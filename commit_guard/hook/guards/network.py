@@ -1,7 +1,5 @@
 """Reaching a host that the policy does not list. Only the text is read: no name is looked up."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -4,8 +4,6 @@ Strings and comments are set aside first, so that code which only mentions a thi
 for code that does it.
 """
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterator

@@ -13,12 +13,9 @@ from commit_guard.core.policy import (
     machine_policy_path,
     user_policy_path,
 )
+from commit_guard.hook.guards.call import GuardedCall
 from commit_guard.hook.guards.paths import ends_with, files_below, is_missing, spellings, word_set
 from commit_guard.hook.guards.secret_files import SOURCE_CODE, holds_a_secret, is_env_file
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.guards.call import GuardedCall
 
 ENV_REMEDY = (
     "This file holds the user's secrets, so ask them to change it. If git ignores it, you may"

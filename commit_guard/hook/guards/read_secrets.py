@@ -1,7 +1,5 @@
 """Reading a file of secrets, which would put them in the model's context."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Removing the home folder, the system or the repository, or everything in one of them."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

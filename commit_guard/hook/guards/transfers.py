@@ -1,7 +1,5 @@
 """The command lines of programs that reach other machines: where to, and with which files."""
 
-from __future__ import annotations
-
 from commit_guard.hook.guards.paths import word_set
 from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options

@@ -1,7 +1,5 @@
 """Stopping our own work in time to say so."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys

@@ -1,6 +1,6 @@
 """Finding a reason to think that the readings of a command missed a commit."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Iterator, Sequence
 
 from commit_guard.hook.predict import STARTING_SIGNS
 from commit_guard.hook.triage import (
@@ -10,14 +10,9 @@ from commit_guard.hook.triage import (
     spelled_front_ends,
 )
 from commit_guard.shell import ROUGH, readings
+from commit_guard.shell.command import Command
+from commit_guard.shell.interpreter import Shell
 from commit_guard.shell.syntax import UNKNOWN, Unreadable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from commit_guard.shell.command import Command
-    from commit_guard.shell.interpreter import Shell
 
 RECORDERS = ("git", "gh", *OTHER_RECORDERS)
 # These may run their input, or a file that they are given.

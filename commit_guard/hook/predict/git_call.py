@@ -1,20 +1,14 @@
 """Git's own part of a command line: global options, variables and settings."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from commit_guard.git.options import options_of, split_global_options
+from commit_guard.git.run import Git
 from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-
-    from commit_guard.git.run import Git
 
 # With one of these, git only prints something.
 PRINT_AND_STOP = ("-h", "--help", "-v", "--version", "--exec-path", "--html-path", "--man-path")

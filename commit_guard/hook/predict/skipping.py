@@ -1,7 +1,5 @@
 """The ways in which a command skips git's hooks, and whether there is a hook to skip."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.core.paths import relative_path
@@ -12,13 +10,10 @@ from commit_guard.gate.installed import (
     is_only_the_gate,
     read_file,
 )
+from commit_guard.hook.predict.prediction import Prediction
+from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.shell.command import Command
 from commit_guard.shell.files import Files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.hook.predict.prediction import Prediction
-    from commit_guard.hook.predict.state import RepositoryState
-    from commit_guard.shell.command import Command
 
 # Each hook manager's variable, and the values that switch it off. None: any but the empty one.
 SWITCHES = {

@@ -1,11 +1,11 @@
 """Changes to the user's policy, and those to an agent's settings that turn our hook off."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
+from typing import Any
 
 from commit_guard.agents import all_agents
-from commit_guard.agents.agent import USER
+from commit_guard.agents.agent import USER, Agent
 from commit_guard.core.errors import GuardError
 from commit_guard.core.paths import config_folder, folded_names, is_within, machine_folder
 from commit_guard.core.policy import (
@@ -20,15 +20,8 @@ from commit_guard.gate import SKIP_VARIABLE
 from commit_guard.hook.tampering.paths import LEAVE_IT, touched_paths
 from commit_guard.hook.triage import possible_policy_files
 from commit_guard.shell.command import Command
+from commit_guard.shell.files import Files
 from commit_guard.shell.syntax import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from commit_guard.agents.agent import Agent
-    from commit_guard.shell.files import Files
 
 PLUGIN_SWITCH = {"enabledPlugins.commit-guard@commit-guard": False}
 # These skip the gate, or move the user's policy and approvals.

@@ -1,7 +1,5 @@
 """Adopting the guard in a repository: a policy, other scanners' settings, a baseline and CI."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterable, Iterator

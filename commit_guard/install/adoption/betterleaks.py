@@ -3,8 +3,6 @@
 A test that has no counterpart here counts as false, so the result never allows more.
 """
 
-from __future__ import annotations
-
 import ast
 import math
 import re

@@ -1,7 +1,5 @@
 """The CI job for a repository's forge: writing it, and keeping its pin up to date."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The exclusions in a baseline of detect-secrets. The checks read its hashes themselves."""
 
-from __future__ import annotations
-
 import json
 
 from detect_secrets.__version__ import VERSION

@@ -1,7 +1,5 @@
 """A config of gitleaks 8 or Betterleaks, translated so that it never allows more than it did."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from functools import cache

@@ -1,7 +1,5 @@
 """The ignore file of gitleaks or Betterleaks, which names findings by place or by value."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 

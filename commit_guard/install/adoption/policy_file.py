@@ -1,7 +1,5 @@
 """The repository's policy as `init` will leave it, worked out before anything is written."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 

@@ -1,7 +1,5 @@
 """Another scanner's settings in the policy's terms, and the file that holds them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Finding the clones under a folder, and the list of those that were gated in bulk."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Finding the ways in which an installed gate silently does nothing."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import time

@@ -3,8 +3,6 @@
 `core.hooksPath` can put hooks in the work tree, or in a folder that many repositories share.
 """
 
-from __future__ import annotations
-
 import os
 import time
 from pathlib import Path

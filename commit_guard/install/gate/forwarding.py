@@ -5,8 +5,6 @@ There, `git clean -x` would delete its hooks, and a new work tree would lack the
 the project's. The project's own `core.hooksPath` stays in the config, and can still be changed.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from functools import partial

@@ -1,7 +1,5 @@
 """Running the installed gate on a made-up leak, in a scratch repository."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from pathlib import Path

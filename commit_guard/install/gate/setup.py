@@ -1,7 +1,5 @@
 """Installing and removing the gate."""
 
-from __future__ import annotations
-
 import os
 import sys
 from contextlib import suppress

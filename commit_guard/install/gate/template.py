@@ -3,8 +3,6 @@
 `git init` and `git clone` copy the folder that `init.templateDir` names into each new git folder.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import tempfile

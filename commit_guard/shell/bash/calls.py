@@ -1,7 +1,5 @@
 """Following one command: its words, its redirections, its assignments, and then the call."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Turning words into arguments: variables, substitutions, splitting and file name patterns."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

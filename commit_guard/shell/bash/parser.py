@@ -1,7 +1,5 @@
 """Bash's grammar: text to a syntax tree."""
 
-from __future__ import annotations
-
 from commit_guard.shell import syntax
 from commit_guard.shell.bash.words import WORD_ENDS, WordReader
 from commit_guard.shell.budget import Budget

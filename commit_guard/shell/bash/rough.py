@@ -4,8 +4,6 @@ It finds the commands in text that cannot be parsed, and those that a reading ne
 Conditions, loops and functions mean nothing to it, so every command in the text is in its tree.
 """
 
-from __future__ import annotations
-
 from commit_guard.shell.bash.parser import Parser
 from commit_guard.shell.bash.words import WORD_ENDS
 from commit_guard.shell.budget import Budget

@@ -1,7 +1,5 @@
 """PowerShell's own commands and .NET's functions for files, as the programs that do the same."""
 
-from __future__ import annotations
-
 import binascii
 import re
 

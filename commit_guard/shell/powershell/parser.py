@@ -4,8 +4,6 @@ Commands, strings, lists, variables, pipelines, `if`, `try` and `foreach` are fo
 else causes doubt, but the commands in it are still found.
 """
 
-from __future__ import annotations
-
 import os
 import re
 

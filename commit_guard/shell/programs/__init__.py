@@ -1,7 +1,5 @@
 """What builtins and common programs do, as far as a later step could notice."""
 
-from __future__ import annotations
-
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.interpreter import Program, Shell
 from commit_guard.shell.syntax import UNKNOWN

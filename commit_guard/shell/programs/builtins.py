@@ -1,7 +1,5 @@
 """The shell's builtins: those for its settings, its course, its variables and its folder."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.core.paths import from_git_bash

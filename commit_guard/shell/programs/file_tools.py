@@ -1,7 +1,5 @@
 """Programs that write, move and remove the files that they are given."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.shell.command import Command, Status

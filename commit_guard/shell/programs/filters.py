@@ -4,8 +4,6 @@ Of any other use we know only that the lines typed in the command may come out a
 files are dropped, because filtering a file is the usual way to take the secrets out of it.
 """
 
-from __future__ import annotations
-
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.files import File

@@ -4,8 +4,6 @@ Prediction uses this to follow text through a pipeline, and the guards to see wh
 would come out of one. The patterns come from the command, so matching has a time limit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import regex

@@ -1,7 +1,5 @@
 """Programs whose output we can work out."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """Programs that are handed code: shells, `eval`, and the interpreters of other languages."""
 
-from __future__ import annotations
-
 from commit_guard.shell.bash.calls import run_body
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.interpreter import Program, Shell, discard

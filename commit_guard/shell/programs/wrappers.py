@@ -1,7 +1,5 @@
 """Programs that start another program."""
 
-from __future__ import annotations
-
 import os
 
 from commit_guard.shell.command import Command, Status

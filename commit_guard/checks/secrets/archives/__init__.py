@@ -1,7 +1,5 @@
 """Reading inside archives. This module only recognises them: most commits need no more."""
 
-from __future__ import annotations
-
 NOT_READ = "archive-not-read"
 RENAME = "A file in this archive is named after it. Make the archive again with another name."
 ZIP, TAR = "zip", "tar"

@@ -1,7 +1,5 @@
 """Office documents as their reader sees them: a word processor cuts even one word into pieces."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Reporting what is found in an archive as the archive's, the only path that git knows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from commit_guard.checks.secrets.archives import NOT_READ

@@ -1,7 +1,5 @@
 """Streaming the files of an archive, and of the archives in it, within fixed limits."""
 
-from __future__ import annotations
-
 import io
 import posixpath
 import sys

@@ -1,15 +1,10 @@
 """Spotting a credential's name before a value, in any language or configuration format."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable, Iterator
 from functools import partial
+from re import Match
 
 from commit_guard.checks.secrets.text import DIGITS, Secret, Text, compiled, has_any
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from re import Match
 
 KEYWORDS = (
     *("pass", "pw", "psw", "psk", "secret", "token", "key", "cred", "auth", "seed"),

@@ -1,6 +1,6 @@
 """The values of a Kubernetes Secret, whose entries may have any name."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import (
     APP_PASSWORD,
@@ -11,10 +11,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 MANIFEST_KEYWORDS = ("kind: secret", 'kind: "secret"', '"kind":"secret"', '"kind": "secret"')
 COMMAND_KEYWORDS = ("create secret generic",)

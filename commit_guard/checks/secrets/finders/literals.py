@@ -1,8 +1,8 @@
 """Reading the value that a name is given, and the form in which it follows that name."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from itertools import pairwise
+from re import Match
 
 from commit_guard.checks.secrets import text as forms
 from commit_guard.checks.secrets.judging.names import KINDS, kind_of, meaning_of, whole_name
@@ -17,11 +17,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from re import Match
 
 _USUAL_LINE = 256
 _LONGEST_VALUE = 8192

@@ -1,7 +1,5 @@
 """A credential that a notebook's cell printed, and that was saved as the cell's output."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

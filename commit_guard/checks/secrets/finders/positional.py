@@ -1,6 +1,6 @@
 """Values that their position gives away: in commands, SQL, calls, cookies and a URL's path."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import (
     INDIRECT,
@@ -14,10 +14,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _REACH = 240
 _WORD = rb"""\\?["']?((?<=')[^'\n]{4,128}+(?=')|(?<=")[^"\\\n]{4,128}+(?=")|[^\s"'`\\]{4,128}+)"""

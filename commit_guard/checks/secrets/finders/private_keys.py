@@ -1,12 +1,8 @@
 """Private keys: PEM blocks however they are quoted, bare DER in base64, PuTTY files, key stores."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import Secret, Text, compiled, from_base64
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 KEYWORDS = ("private key-", "private key block-", "private key -", "private-lines:")
 # Keys that are not PEM: what comes just before one, and its pattern. .NET's RSA, then OpenVPN's.

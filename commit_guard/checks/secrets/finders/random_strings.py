@@ -1,7 +1,5 @@
 """Random strings that neither a known format nor a credential's name explains."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.judging.randomness import (
     chunk_scores,
     pattern_share,

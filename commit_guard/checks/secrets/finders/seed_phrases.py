@@ -1,12 +1,8 @@
 """The words from which a wallet's keys are derived (BIP 39)."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import PASSWORD, Secret, Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 KEYWORDS = (
     "mnemonic",

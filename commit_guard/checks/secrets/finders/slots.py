@@ -4,13 +4,9 @@ A slot is where a statement holds its value: after `??`, `--value` or `"value":`
 and a pipe. The slot says which literal is the value, and its statement supplies the name.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import APP_PASSWORD, INDIRECT, Candidate, Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 NOTEBOOK_KEYWORDS = ('"cell_type"',)
 

@@ -1,15 +1,11 @@
 """The credential that a statement names, for the value in its slot."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from re import Match
 
 from commit_guard.checks.secrets.finders.positional import FOREIGN_PASSWORDS
 from commit_guard.checks.secrets.judging.names import kind_of, meaning_of, names_attribute
 from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, SESSION_COOKIE, Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from re import Match
 
 _REACH = 400
 _NAME = rb"[A-Za-z][\w./-]{1,64}"

@@ -1,14 +1,10 @@
 """Values whose name heads their column: in Markdown, CSV and SQL's INSERT."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from re import Match
 
 from commit_guard.checks.secrets.finders.positional import FOREIGN_PASSWORDS
 from commit_guard.checks.secrets.text import CELL, KEY, PASSWORD, Candidate, Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from re import Match
 
 MARKDOWN_KEYWORDS = ("-|-", "- | -", "-|:", "-:|", "- | :", "-: |")
 INSERT_KEYWORDS = ("insert into ",)

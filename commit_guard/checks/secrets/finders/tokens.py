@@ -1,15 +1,11 @@
 """Applying the providers' rules around their keywords."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Iterator
+from re import Match
 
 from commit_guard.checks.secrets.finders import plugins
 from commit_guard.checks.secrets.providers import RULES, Rule
 from commit_guard.checks.secrets.text import TOKEN_BYTES, Secret, Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from re import Match
 
 # An escape ends in a letter or digit, but separates like the character that it stands for.
 _ESCAPE = rb"(?:\\[nrtfb]|%[0-9A-Fa-f]{2}|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\[[0-9;]*m)\Z"

@@ -1,6 +1,6 @@
 """Credentials that their place gives away: in a URL, or in an authorization header."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import (
     PASSWORD,
@@ -13,10 +13,6 @@ from commit_guard.checks.secrets.text import (
     compiled,
     from_base64,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 URL_RULE, HEADER_RULE = "url-credentials", "authorization-header"
 URL_KEYWORDS = ("://",)

@@ -1,13 +1,9 @@
 """Long strings whose name would promise nothing about a shorter value, as in WEATHER_API."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.long_strings import padded_end
 from commit_guard.checks.secrets.text import INDIRECT, SECRET, Candidate, Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _LONGEST = 256
 

@@ -1,13 +1,9 @@
 """JSON Web Tokens that are signed, and JSON Web Keys that are private."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.finders.tokens import stands_apart
 from commit_guard.checks.secrets.text import Secret, Text, compiled, from_base64
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 TOKEN_KEYWORDS = ("eyj",)
 KEY_KEYWORDS = ("kty",)

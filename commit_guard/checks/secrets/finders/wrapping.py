@@ -1,13 +1,9 @@
 """Percent-encoding, JSON escapes and HTML entities, which can hide a secret by accident."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from re import Match
 
 from commit_guard.checks.secrets.text import Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from re import Match
 
 # The escapes of : / = _ - + and the quote, which are what a token or its name would need.
 KEYWORDS = (

@@ -1,7 +1,5 @@
 """The numbers by which the trained judge knows a candidate: of its value, name, form and file."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.judging import file_kinds
 from commit_guard.checks.secrets.judging.filler import COMMON, LEET, STAND_INS
 from commit_guard.checks.secrets.judging.names import is_explicit

@@ -1,7 +1,5 @@
 """What a file's path says about the values in it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from commit_guard.checks.secrets.text import compiled

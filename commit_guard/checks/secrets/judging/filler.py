@@ -1,7 +1,5 @@
 """Values that have a secret's shape, but are filler, a documented example, or public."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, pattern_share, words
 from commit_guard.checks.secrets.text import DIGITS
 

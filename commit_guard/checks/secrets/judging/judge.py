@@ -3,7 +3,7 @@
 exceptions.toml gives the reason and an example for each exception that is named here or elsewhere.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.judging.names import says_secret
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, is_uuid, randomness
@@ -23,10 +23,6 @@ from commit_guard.checks.secrets.text import (
     has_any,
     holds_text,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 # The less a name promises, the longer its value must be, and the more random (in bits).
 _SHORTEST = {PASSWORD: 4, SECRET: 6, KEY: 10}

@@ -1,15 +1,10 @@
 """What a name says about its value: `dbPassword` holds a password, `password_file` a path."""
 
-from __future__ import annotations
-
 from functools import lru_cache
+from re import Match
 
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, words
 from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, Text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from re import Match
 
 KINDS = (PASSWORD, SECRET, KEY)
 

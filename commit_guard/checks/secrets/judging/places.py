@@ -1,6 +1,6 @@
 """Places where even a random value is certainly no secret."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.judging.file_kinds import DIGESTS, TRANSLATION, kind_of_file
 from commit_guard.checks.secrets.judging.names import is_explicit, says_secret
@@ -16,10 +16,6 @@ from commit_guard.checks.secrets.text import (
     Text,
     compiled,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _ABOUT_CREDENTIALS = (
     *(b"api", b"secret", b"auth", b"token", b"crypt", b"sign", b"jwt", b"aes", b"cipher"),

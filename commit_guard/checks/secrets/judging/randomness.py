@@ -8,8 +8,6 @@ scripts/build_letter_model.py makes the model file: a line of comma-separated co
 letters), then 27 bytes for each: the cost of a to z, and of the word's end, after that context.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """Places and shapes that settle that a value is a credential, however little random it is."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.judging import file_kinds
 from commit_guard.checks.secrets.judging.names import promises_credential
 from commit_guard.checks.secrets.judging.randomness import randomness, words

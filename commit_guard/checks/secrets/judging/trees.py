@@ -4,8 +4,6 @@ The model file has a line of the features' names, a line of the numbers of the t
 then one NODE after another.
 """
 
-from __future__ import annotations
-
 import os
 import struct
 from functools import cache

@@ -1,13 +1,9 @@
 """Values that are certainly no credential: references, paths, digests, versions and public ids."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.judging.filler import is_example, is_pattern, is_public, is_stock
 from commit_guard.checks.secrets.text import compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _REFERENCE = (
     rb"\$\{[\w{ !]|\{\{.*\}\}|^\{\{|^\$\(|\$\([\w .-]+\)|#\{.*\}|^#\{|<%|\{[\w.]*\}|%\(\w+\)"

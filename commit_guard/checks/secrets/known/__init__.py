@@ -3,8 +3,6 @@
 Nothing of it leaves the process: a finding names its variable, and has no fingerprint.
 """
 
-from __future__ import annotations
-
 import re
 from binascii import b2a_base64
 from functools import cached_property

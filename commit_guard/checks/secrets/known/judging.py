@@ -1,7 +1,5 @@
 """Telling a secret in the user's settings from a value that could turn up anywhere by chance."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.judging.filler import LEET, is_example
 from commit_guard.checks.secrets.judging.randomness import chunk_scores, is_uuid, words
 from commit_guard.checks.secrets.judging.values import is_filler_or_reference

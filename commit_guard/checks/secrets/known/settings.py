@@ -4,15 +4,11 @@ One pattern reads dotenv, shell, tfvars, INI, YAML and JSON, because no nesting 
 python-dotenv reads only the first, and importing it would add 10 ms to each commit.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.judging.names import kind_of, names_attribute
 from commit_guard.checks.secrets.judging.randomness import words
 from commit_guard.checks.secrets.text import PASSWORD, TOKEN_BYTES, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 SHORTEST, LONGEST = 8, 4096
 SHORTEST_UNNAMED = 20

@@ -1,7 +1,5 @@
 """The credential formats that providers have published. rules.txt holds and explains them."""
 
-from __future__ import annotations
-
 import os
 
 _RULES_FILE = os.path.join(os.path.dirname(__file__), "rules.txt")

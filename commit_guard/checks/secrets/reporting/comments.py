@@ -1,12 +1,8 @@
 """The allow comments of detect-secrets and of the other scanners."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from commit_guard.checks.secrets.text import Text, compiled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 # These count anywhere in a comment, and allow its own line. The last is ggshield's.
 _MARKS = (

@@ -1,13 +1,12 @@
 """Turning the secrets in a hunk into Findings: only new ones, masked, and marked if allowed."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate
 
-from commit_guard.checks.secrets.engine import GUESSING_RULES, engine_for
+from commit_guard.checks.secrets.engine import GUESSING_RULES, Scan, engine_for
 from commit_guard.checks.secrets.finders import private_keys, wrapping
 from commit_guard.checks.secrets.reporting import comments
 from commit_guard.checks.secrets.reporting.allow_patterns import (
@@ -19,17 +18,9 @@ from commit_guard.checks.secrets.reporting.masking import excerpt
 from commit_guard.checks.secrets.reporting.old_values import OldValues
 from commit_guard.checks.secrets.text import Secret, Text, compiled
 from commit_guard.core import found_values
-from commit_guard.core.change import ADDED
+from commit_guard.core.change import ADDED, Base, Change, File, Hunk
 from commit_guard.core.finding import ALLOW_COMMENT, KNOWN_SECRET, SECRET, Finding
-from commit_guard.core.policy import BASELINE_FILE, KNOWN_FINDINGS_FILE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from commit_guard.checks.secrets.engine import Scan
-    from commit_guard.core.change import Base, Change, File, Hunk
-    from commit_guard.core.policy import Policy
+from commit_guard.core.policy import BASELINE_FILE, KNOWN_FINDINGS_FILE, Policy
 
 FINGERPRINT_LENGTH = 20
 _BASELINE_ENTRY = rb"(?:files/|tag/)?[0-9a-f]{20,64}  "

@@ -1,7 +1,5 @@
 """Showing a secret's place without the secret."""
 
-from __future__ import annotations
-
 from commit_guard.checks.secrets.judging.names import kind_of
 from commit_guard.checks.secrets.judging.randomness import randomness
 from commit_guard.checks.secrets.text import Secret, Text, compiled

@@ -1,13 +1,9 @@
 """Telling the secrets that a change only moves or copies from those that it brings in."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from commit_guard.core.change import Base, File, Hunk
-    from commit_guard.core.finding import Finding
+from commit_guard.core.change import Base, File, Hunk
+from commit_guard.core.finding import Finding
 
 ALREADY_COMMITTED = "already committed"
 SEARCHED_BYTES = 48

@@ -4,8 +4,6 @@ Of the others we know only the verbs. One that commits is taken to commit every 
 its arguments may be a message or name a file with one.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from commit_guard.hook.predict.dispatch import find_step, note_rewrite, run_git

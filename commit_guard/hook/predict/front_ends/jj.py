@@ -4,8 +4,6 @@ Nearly every jj command takes a snapshot of the files, `jj status` too. What cou
 is to describe that snapshot, to build on it, or to move it into another commit.
 """
 
-from __future__ import annotations
-
 import json
 import tomllib
 from collections.abc import Callable
