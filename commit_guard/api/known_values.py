@@ -1,14 +1,19 @@
 """Learning the user's own secrets from their ignored settings files and their environment."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Container, Iterator, Sequence
 
-from commit_guard.checks.secrets.known import KnownValue
 from commit_guard.core import paths
 from commit_guard.core.finding import KNOWN_SECRET
 from commit_guard.core.policy import Policy
 from commit_guard.core.policy.kinds import WARN
 from commit_guard.git.run import Git
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:  # it loads the secret check, which a commit would rather load while git works
+    from commit_guard.checks.secrets.known import KnownValue
 
 ENVIRONMENT = "the environment"
 LARGEST_FILE = 1 << 20

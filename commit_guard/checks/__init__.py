@@ -33,4 +33,18 @@ def run_checks(changes: Iterable[Change], policy: Policy, *, whole_files: bool =
 def load_while_git_works() -> None:
     """Load the checks in steps, whenever we would otherwise wait for git."""
     modules = ("secrets", "attribution.lines", "runner")
-    while_waiting.steps[:] = [partial(__import__, f"{__name__}.{name}") for name in modules]
+    while_waiting[:] = [partial(__import__, f"{__name__}.{name}") for name in modules]
+    while_waiting.extend([_load_keyword_search, _compile_commonest_patterns])
+
+
+def _load_keyword_search() -> None:
+    from commit_guard.checks.secrets.prefilter import Prefilter
+
+    Prefilter([b"key"])
+
+
+def _compile_commonest_patterns() -> None:
+    from commit_guard.checks.secrets.finders import assignments
+    from commit_guard.checks.secrets.text import Text
+
+    list(assignments.find(Text(b"key = 1", "a.py"), [0]))

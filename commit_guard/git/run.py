@@ -83,8 +83,8 @@ class Process:
 
     def chunks(self) -> Iterator[bytes]:
         try:
-            while while_waiting.steps and not self.child.has_output():
-                while_waiting.steps.pop(0)()
+            while while_waiting and not self.child.has_output():
+                while_waiting.pop(0)()
             while chunk := self.child.read(CHUNK_BYTES):
                 yield chunk
             status = self.child.finish(kill=False)

@@ -10,7 +10,16 @@ For the same reason, the code that runs on every command does without four modul
     typing         4 ms   and more with `re` and `enum`: TYPE_CHECKING is a plain constant
 """
 
+from __future__ import annotations
+
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Work that will be needed soon. It is done step by step, whenever we would wait for git.
+while_waiting: list[Callable[[], object]] = []
 
 # json_object.py uses a private part of Python, which any release may change. Raise this version
 # only after the tests have passed on it. A later Python gets the standard library, and is slower.
