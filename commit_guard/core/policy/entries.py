@@ -37,7 +37,7 @@ def _rule(entry: dict[str, Any]) -> dict[str, Any]:
     rule["pattern"] = checked_pattern(rule["pattern"], f"the pattern of {label}", for_bytes=True)
     if "path_pattern" in rule:
         rule["path_pattern"] = checked_pattern(rule["path_pattern"], f"the path_pattern of {label}")
-    if rule.get("group", 0) > group_count(rule["pattern"]):
+    if rule.get("group", 0) > group_count(rule["pattern"].encode()):
         raise GuardError(f"the pattern of {label} has no group {rule['group']}")
     return rule
 

@@ -1,14 +1,18 @@
 """Users' regular expressions: Python's syntax, with what Go's and POSIX's add to it.
 
 The `regex` library reads nearly all of that, and can stop a pattern that takes exponential time.
+Importing it takes longer than a Python start, so that waits until a pattern has to run.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from __future__ import annotations
 
-import regex
+import re
 
 from commit_guard.core.errors import GuardError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from regex import Match
 
 # For one pattern on one piece of text.
 PATTERN_SECONDS = 10.0
@@ -23,28 +27,27 @@ _CLASS_OUTSIDE_A_SET = (
     r"(?s)\\.|(\[:(?:alnum|alpha|ascii|blank|cntrl|digit|graph|lower|print|punct|space|upper|word"
     r"|xdigit):\])|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
 )
+# With one of these, `re` would misread a pattern, or warn of it.
+_ONLY_FOR_REGEX = ("[:", "[[", "&&", "||", "~~", "--")
 
 
 def checked_pattern(pattern: str, label: str, *, for_bytes: bool = False) -> str:
     """The pattern as the functions below take it. `label` is what an error calls it."""
-    if any(sign in pattern for sign in (r"\Q", "{")):
-        pattern = regex.sub(_TOKEN, _translated, pattern)
+    if r"\Q" in pattern or "{" in pattern:
+        pattern = re.sub(_TOKEN, _translated, pattern)
     if "[:" in pattern:
-        for name in filter(None, regex.findall(_CLASS_OUTSIDE_A_SET, pattern)):
+        for name in filter(None, re.findall(_CLASS_OUTSIDE_A_SET, pattern)):
             raise GuardError(f"{label} is not valid: write [{name}], not {name}")
     try:
-        if for_bytes:
-            regex.compile(pattern.encode())
-        else:
-            regex.compile(pattern)
-    except (regex.error, OverflowError, ValueError) as error:
+        group_count(pattern.encode() if for_bytes else pattern)
+    except ValueError as error:
         raise GuardError(f"{label} is not valid: {error}") from None
     return pattern
 
 
-def _translated(token: regex.Match[str]) -> str:
+def _translated(token: re.Match[str]) -> str:
     if token["quoted"] is not None:
-        return regex.escape(token["quoted"])
+        return re.escape(token["quoted"])
     if token["code"]:
         return rf"\x{token['code']}"
     if token["brace"]:
@@ -52,28 +55,43 @@ def _translated(token: regex.Match[str]) -> str:
     return token[0]
 
 
-def group_count(pattern: str) -> int:
-    return regex.compile(pattern.encode()).groups
+def group_count(pattern: str | bytes) -> int:
+    """Raises ValueError if the pattern is not valid."""
+    if not any(sign in str(pattern) for sign in _ONLY_FOR_REGEX):
+        try:
+            return re.compile(pattern).groups  # type: ignore[type-var]
+        except (re.error, OverflowError):
+            pass  # it may have Go's syntax
+    import regex
+
+    try:
+        return regex.compile(pattern).groups  # type: ignore[type-var]
+    except (regex.error, OverflowError) as error:
+        raise ValueError(str(error)) from None
 
 
 def matches(pattern: str, text: str, label: str, *, ignore_case: bool = False) -> bool:
     """Whether the pattern is found in the text. `label` is what an error calls the pattern."""
+    import regex
+
     flags = regex.IGNORECASE if ignore_case else 0
-    with _naming_a_slow(label):
-        return bool(regex.search(pattern, text, flags, timeout=PATTERN_SECONDS))
-
-
-def all_matches(pattern: str, data: bytes, label: str) -> list[regex.Match[bytes]]:
-    with _naming_a_slow(label):
-        return list(regex.finditer(pattern.encode(), data, timeout=PATTERN_SECONDS))
-
-
-@contextmanager
-def _naming_a_slow(label: str) -> Iterator[None]:
     try:
-        yield
+        return bool(regex.search(pattern, text, flags, timeout=PATTERN_SECONDS))
     except TimeoutError:
-        raise GuardError(
-            f"{label} ran for more than {PATTERN_SECONDS:g} seconds on one piece of text."
-            " Simplify it: a repetition inside a repetition, as in (a+)+, is the usual cause."
-        ) from None
+        raise _too_slow(label) from None
+
+
+def all_matches(pattern: str, data: bytes, label: str) -> list[Match[bytes]]:
+    import regex
+
+    try:
+        return list(regex.finditer(pattern.encode(), data, timeout=PATTERN_SECONDS))
+    except TimeoutError:
+        raise _too_slow(label) from None
+
+
+def _too_slow(label: str) -> GuardError:
+    return GuardError(
+        f"{label} ran for more than {PATTERN_SECONDS:g} seconds on one piece of text."
+        " Simplify it: a repetition inside a repetition, as in (a+)+, is the usual cause."
+    )
