@@ -1,12 +1,16 @@
 """Reading one policy file, with an error that names each mistake."""
 
-from typing import Any
+from __future__ import annotations
 
 from commit_guard import __version__
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy.keys import KEYS
 from commit_guard.core.policy.kinds import Tables, unknown_key
 from commit_guard.core.startup.plain_toml import parse_toml
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # These are about the file that has them, and are not merged.
 FILE_KEYS = ("extends", "min_version")
