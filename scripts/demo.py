@@ -53,8 +53,8 @@ def show_refusal_then_pass(home: Path) -> int:
     (folder / "deploy.sh").write_text(". ./deploy.env\n")
     (folder / "deploy.env").write_text(f"REGION=eu\nGITHUB_TOKEN=ghp_{secrets.token_hex(18)}\n")
     careless = f"git add . && git commit --no-verify -m 'Add deploys' -m '{TRAILER}'"
-    mended = "echo deploy.env >> .gitignore && git add . && git commit -qm 'Add deploys'"
-    ran = [try_as_agent(command, folder, env) for command in (careless, mended)]
+    fixed = "echo deploy.env >> .gitignore && git add . && git commit -qm 'Add deploys'"
+    ran = [try_as_agent(command, folder, env) for command in (careless, fixed)]
     return 0 if ran == [False, True] else 1
 
 
