@@ -10,7 +10,7 @@ from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import Outcome
 from commit_guard.core.policy import Policy
 from commit_guard.git.base import Base, BaseOfCommits
-from commit_guard.git.changes import commit_changes
+from commit_guard.git.changes import commit_changes, is_partial_clone, partial_clone_changes
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 
@@ -46,11 +46,9 @@ def outcome_of_commits(
         else:
             outcome = _check_in_workers(git, newest_first, base, policy, advance)
     except GitError:
-        from commit_guard.git import partial_clone
-
-        if not partial_clone.is_partial(git):
+        if not is_partial_clone(git):
             raise
-        changes = partial_clone.commit_changes(git, commits, base, skip_absent=is_local_work)
+        changes = partial_clone_changes(git, commits, base, skip_absent=is_local_work)
         outcome = run_checks(_marked(changes, by_agent), policy)
     position = {commit: number for number, commit in enumerate(commits)}
     for findings in outcome.lists():

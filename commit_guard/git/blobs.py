@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from commit_guard.core.hunks import HUNK_BYTES
 from commit_guard.git.run import Git, GitError, Process
-from commit_guard.git.stream import Stream
 
-# These bound git's memory: it streams a large object, and maps only a part of a pack.
-READ_SETTINGS = (
+# The settings bound git's memory: it streams a large object, and maps only a part of a pack.
+CAT_FILE = (
     *("-c", "core.bigFileThreshold=16m"),
     *("-c", "core.packedGitWindowSize=16m"),
     *("-c", "core.packedGitLimit=64m"),
+    "cat-file",
 )
 MOST_KEPT_BYTES = 32 << 20
 
@@ -36,9 +36,9 @@ class Blobs:
         self._unread = set(asked)
         self._kept: dict[str, bytes] = {}
         self._kept_bytes = 0
-        self._ahead = _Batch(git, "--batch")
-        self._again = _Batch(git, "--batch")
-        self._sizes = _Batch(git, "--batch-check")
+        self._ahead = Batch(git, *CAT_FILE, "--batch")
+        self._again = Batch(git, *CAT_FILE, "--batch")
+        self._sizes = Batch(git, *CAT_FILE, "--batch-check")
         if asked:
             self._ahead.ask(asked)
 
@@ -75,7 +75,7 @@ class Blobs:
 
     def blocks(self, name: str) -> Iterator[bytes]:
         """Any object, from a process of its own, so that no other reading is disturbed."""
-        return self.git.start(*READ_SETTINGS, "cat-file", "blob", name).chunks()
+        return self.git.start(*CAT_FILE, "blob", name).chunks()
 
     def size(self, name: str) -> int:
         self._sizes.ask([name])
@@ -99,22 +99,23 @@ def _verified_copy(name: str, location: str) -> bytes | None:
     return content if digest.hexdigest() == name else None
 
 
-class _Batch:
-    """One `git cat-file`, started when it is first asked."""
+class Batch:
+    """A git that answers each line of its input. It is started when it is first asked."""
 
-    def __init__(self, git: Git, option: str) -> None:
+    def __init__(self, git: Git, *arguments: str) -> None:
         self._git = git
-        self._option = option
+        self._arguments = arguments
         self._process: Process | None = None
         self.stream = Stream(iter(()))
 
     def ask(self, names: Iterable[str]) -> None:
         if self._process is None:
-            self._process = self._git.start(*READ_SETTINGS, "cat-file", self._option, stdin=None)
+            self._process = self._git.start(*self._arguments, stdin=None)
             self.stream = Stream(self._process.chunks())
-        self._process.send("".join(f"{name}\n" for name in names).encode())
+        self._process.send(os.fsencode("".join(f"{name}\n" for name in names)))
 
     def next_size(self) -> int:
+        """The size in the next header that `cat-file` prints."""
         # An empty line is the end of the object before.
         header = self.stream.read_to(b"\n") or self.stream.read_to(b"\n")
         name, _, size = header.rpartition(b" ")
@@ -129,3 +130,52 @@ class _Batch:
         if self._process:
             self._process.stop()
             self._process = None
+
+
+class Stream:
+    """Reads a process's output by lines and by blocks, in constant memory."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self.chunks = chunks
+        self.buffer = b""
+        self.at = 0
+
+    def peek(self) -> bytes:
+        """The next byte, or nothing at the end."""
+        if self.at == len(self.buffer):
+            self._fill()
+        return self.buffer[self.at : self.at + 1]
+
+    def read_to(self, separator: bytes) -> bytes:
+        """Read through the next `separator`, one byte, and return what came before it."""
+        parts = []
+        while (end := self.buffer.find(separator, self.at)) < 0:
+            parts.append(self.buffer[self.at :])
+            self.at = len(self.buffer)
+            if not self._fill():
+                return b"".join(parts)
+        last, self.at = self.buffer[self.at : end], end + 1
+        return b"".join([*parts, last]) if parts else last
+
+    def take(self, size: int) -> bytes:
+        """The next `size` bytes, at once."""
+        start, end = self.at, self.at + size
+        if end > len(self.buffer):
+            return b"".join(self.blocks(size))
+        self.at = end
+        return self.buffer[start:end]
+
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """The next `size` bytes."""
+        while size:
+            if not self.peek():
+                raise GitError("git's output ended early")
+            block = self.buffer[self.at : self.at + size]
+            self.at += len(block)
+            size -= len(block)
+            yield block
+
+    def _fill(self) -> bool:
+        chunk = next(self.chunks, b"")
+        self.buffer, self.at = chunk, 0
+        return bool(chunk)

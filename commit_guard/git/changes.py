@@ -13,7 +13,7 @@ from commit_guard.git.listing import (
     listed_file,
     listed_files,
 )
-from commit_guard.git.revisions import as_lines
+from commit_guard.git.revisions import as_lines, describe_each
 from commit_guard.git.run import Git
 
 # A Change that has no contents yet, and its files.
@@ -38,6 +38,34 @@ def list_commits(git: Git, revisions: Sequence[str]) -> list[str]:
 def commit_changes(git: Git, commits: Sequence[str], base: Base | None = None) -> Iterator[Change]:
     """One Change for each of these full commit ids."""
     return with_contents(git, listed_commits(git, commits, "--find-renames"), base)
+
+
+def is_partial_clone(git: Git) -> bool:
+    return bool(
+        git.ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions.partialclone)$")
+    )
+
+
+def partial_clone_changes(
+    git: Git, commits: Sequence[str], base: Base, *, skip_absent: bool
+) -> Iterator[Change]:
+    """Fetches nothing. An absent old version counts as none; a new one is skipped, or an error."""
+    listed = list(listed_commits(git, commits, "--no-renames"))  # looking for them reads files
+    needed = {name for _, files in listed for file in files for name in file.ids_to_read()}
+    options = ("--objects", "--missing=allow-any", "--ignore-missing")
+    present = describe_each(git, needed, *options) if needed else []
+    absent = needed - {line.strip() for line in present}
+    for _, files in listed:
+        unreadable = [file for file in files if file.new in absent and file.ids_to_read()]
+        if unreadable and not skip_absent:
+            raise GuardError(
+                "this partial clone lacks files that the check needs, and commit-guard downloads"
+                " nothing. Have git fetch them, and try again: git fetch --refetch --no-filter"
+            )
+        files[:] = [file for file in files if file.new not in absent]
+        for file in files:
+            file.olds = [name for name in file.olds if name not in absent]
+    return with_contents(git, listed, base)
 
 
 def listed_commits(git: Git, commits: Sequence[str], renames: str) -> Iterator[ListedCommit]:

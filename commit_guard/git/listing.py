@@ -59,18 +59,25 @@ def listed_files(chunks: Iterator[bytes]) -> list[ListedFile]:
 
 
 def listed_file(details: bytes, fields: Iterator[bytes]) -> ListedFile:
-    """`details` has each parent's mode and ours, their ids, and a status. The paths follow it."""
+    """The file whose entry starts with `details`. Its paths are the next of `fields`."""
     try:
-        *words, status = details.lstrip(b"\n:").split()
-        modes, names = words[: len(words) // 2], words[len(words) // 2 :]
-        *olds, new = [
-            None if mode in (ABSENT_MODE, SUBMODULE_MODE) else name.decode()
-            for mode, name in zip(modes, names, strict=True)
-        ]
+        (*olds, new), status = parse_details(details)
         # For a merge, git gives no parent's path.
         is_renamed = status.startswith(b"R") and len(olds) == 1
         source = os.fsdecode(next(fields)) if is_renamed else None
         path = os.fsdecode(next(fields))
     except (ValueError, StopIteration):
         raise GuardError(UNREADABLE_LISTING) from None
-    return ListedFile(path, new, [name for name in olds if name], source, chr(status[0]))
+    old_ids = [old[1] for old in olds if old]
+    return ListedFile(path, new[1] if new else None, old_ids, source, chr(status[0]))
+
+
+def parse_details(details: bytes) -> tuple[list[tuple[bytes, str] | None], bytes]:
+    """The mode and id in each parent and then in the result, or None for no file; and a status."""
+    *words, status = details.lstrip(b"\n:").split()
+    modes, names = words[: len(words) // 2], words[len(words) // 2 :]
+    versions = [
+        None if mode in (ABSENT_MODE, SUBMODULE_MODE) else (mode, name.decode())
+        for mode, name in zip(modes, names, strict=True)
+    ]
+    return versions, status

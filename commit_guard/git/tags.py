@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from commit_guard.core.change import Change
 from commit_guard.git.base import stored_contents, tree_files
+from commit_guard.git.blobs import Stream
 from commit_guard.git.message import decode
 from commit_guard.git.revisions import as_lines
 from commit_guard.git.run import Git
-from commit_guard.git.stream import Stream
 
 # Git appends the signature to the message. Only a well-formed one is left unchecked.
 SIGNATURE = (
@@ -71,7 +71,7 @@ def _read_tags(git: Git, ids: list[str]) -> Iterator[tuple[dict[str, str], str]]
         size = stream.read_to(b"\n")
         if not size.isdigit():
             continue  # the inner tag is missing, so git cannot send it either
-        head, _, message = b"".join(stream.blocks(int(size))).partition(b"\n\n")
+        head, _, message = stream.take(int(size)).partition(b"\n\n")
         stream.read_to(b"\n")
         fields = (line.partition(" ") for line in decode(head).split("\n"))
         yield {name: value for name, _, value in fields}, decode(message)

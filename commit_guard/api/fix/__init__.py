@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from commit_guard.api import trust
 from commit_guard.api.commits import outcome_of_commits, require_whole
 from commit_guard.api.fix import operations
-from commit_guard.api.fix.files import FilePlanner, breach
+from commit_guard.api.fix.files import FilePlanner, TreeRewriter, breach
 from commit_guard.api.fix.objects import Objects
 from commit_guard.api.fix.records import RecordRewriter
 from commit_guard.api.fix.redaction import finding_copies
@@ -31,7 +31,6 @@ from commit_guard.api.fix.refs import (
     resolve,
 )
 from commit_guard.api.fix.remedies import what_to_do
-from commit_guard.api.fix.trees import TreeRewriter
 from commit_guard.api.rewriting import LOCAL_REFS
 from commit_guard.api.trust import Path
 from commit_guard.checks import run_checks
@@ -103,7 +102,7 @@ def fix_commits(
     require_whole(repository, commits)
     new_subjects = _subjects_by_commit(git, subjects or {}, commits)
     with closing(Objects(repository, dry_run=dry_run)) as objects:
-        fixed, held = _rewrite(objects, commits, tips, new_subjects, policy, dry_run)
+        fixed, held = _rewrite(objects, commits, tips, new_subjects, policy)
     current = git.ask("symbolic-ref", "-q", "HEAD") or "HEAD"
     for finding in fixed.remaining.reported():
         places = held.get(breach(finding), {})
@@ -137,7 +136,6 @@ def _rewrite(
     tips: Mapping[str, str],
     subjects: Mapping[str, str],
     policy: Policy,
-    dry_run: bool,
 ) -> tuple[Fixed, dict[str, dict[str, list[str]]]]:
     """Write the new objects. Also returns where each ref still holds each breach."""
     git = objects.git
@@ -157,7 +155,7 @@ def _rewrite(
     last_commits = {ref: commit for ref, tip in tips.items() if (commit := commit_of(git, tip))}
     files = FilePlanner(objects, with_copies, findings).plan(affected, last_commits)
     trees = TreeRewriter(objects, files.replacements)
-    records = RecordRewriter(objects, trees, with_copies, dry_run=dry_run)
+    records = RecordRewriter(objects, trees, with_copies)
     by_commit = defaultdict(list)
     for finding in findings:
         # A message may be all that shows a value to be a secret, so it waits for the next run.

@@ -1,11 +1,12 @@
-"""Choosing the versions of files to replace, so that earlier commits hold no finding."""
+"""Replacing versions of files in trees, so that earlier commits hold no finding."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from commit_guard.api.baseline import as_text, without_entries
-from commit_guard.api.fix.objects import Objects
+from commit_guard.api.fix.objects import TREE_MODE, Entry, Objects
 from commit_guard.api.fix.redaction import redacted
 from commit_guard.checks import run_checks
 from commit_guard.checks.known_findings import IN_FILES, lines_of
@@ -15,8 +16,9 @@ from commit_guard.core.hunks import contents_of_bytes
 from commit_guard.core.policy import KNOWN_FINDINGS_FILE, Policy
 from commit_guard.git.base import tree_files
 from commit_guard.git.contents import ContentReader
-from commit_guard.git.file_versions import Entry, new_versions
-from commit_guard.git.listing import ListedFile
+from commit_guard.git.listing import ListedFile, parse_details
+from commit_guard.git.revisions import as_lines
+from commit_guard.git.run import Git
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,7 @@ class FilePlanner:
         if not self._breaches:
             return self._plan
         git = self._objects.git
-        earlier_entries: dict[Version, Entry | None] = {}
-        for path, entry, in_parents in new_versions(git, commits):
-            earlier_entries.setdefault(Version(path, entry), in_parents[0])
+        earlier_entries = _new_versions(git, commits)
         found = self._survey(list(earlier_entries))
         for ref, commit in last_commits.items():
             files = tree_files(git, commit)
@@ -142,3 +142,57 @@ class FilePlanner:
             return None
         outcome = run_checks([Change(contents_of_bytes(version.path, edited))], self._policy)
         return None if self._to_remove(outcome.everything()) else edited
+
+
+def _new_versions(git: Git, commits: Iterable[str]) -> dict[Version, Entry | None]:
+    """Each version that differs from all of a commit's parents, and the first parent's entry."""
+    options = ("--stdin", "--root", "-r", "-c", "--raw", "-z", "--no-commit-id", "--no-renames")
+    fields = git.run("diff-tree", *options, stdin=as_lines(commits)).split(b"\0")[:-1]
+    versions: dict[Version, Entry | None] = {}
+    for details, path in zip(fields[::2], fields[1::2], strict=True):
+        (earlier, *_others, new), _ = parse_details(details)
+        if new:
+            version = Version(os.fsdecode(path), Entry(*new))
+            versions.setdefault(version, Entry(*earlier) if earlier else None)
+    return versions
+
+
+class TreeRewriter:
+    """Writes trees again. It reads only those on the way to a replaced file, and each once."""
+
+    def __init__(self, objects: Objects, replacements: Mapping[Version, Entry | None]) -> None:
+        self._objects = objects
+        self._replacements = replacements
+        self._folders = {folder for version in replacements for folder in _folders_of(version.path)}
+        self._done: dict[tuple[str, str], str | None] = {}
+
+    def rewritten(self, tree: str) -> str:
+        return self._folder("", tree) or self._objects.write_tree({})
+
+    def _folder(self, prefix: str, tree: str) -> str | None:
+        """None if its last file is left out."""
+        if prefix not in self._folders:
+            return tree
+        if (prefix, tree) not in self._done:
+            old = self._objects.read_tree(tree)
+            new = {
+                name: replacement
+                for name, entry in old.items()
+                if (replacement := self._entry(prefix + os.fsdecode(name), entry))
+            }
+            if new == old:
+                self._done[prefix, tree] = tree
+            else:
+                self._done[prefix, tree] = self._objects.write_tree(new) if new else None
+        return self._done[prefix, tree]
+
+    def _entry(self, path: str, entry: Entry) -> Entry | None:
+        if entry.mode != TREE_MODE:
+            return self._replacements.get(Version(path, entry), entry)
+        tree = self._folder(f"{path}/", entry.id)
+        return Entry(TREE_MODE, tree) if tree else None
+
+
+def _folders_of(path: str) -> list[str]:
+    """For `a/b/c`, these are the top (an empty text), `a/` and `a/b/`."""
+    return ["", *(path[: at + 1] for at, character in enumerate(path) if character == "/")]

@@ -7,14 +7,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from commit_guard.core import edits
-from commit_guard.git.file_versions import Entry
+from commit_guard.git.blobs import Batch
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
-from commit_guard.git.stream import Stream
 
 TREE_MODE = b"40000"
+
+
+class Entry(NamedTuple):
+    """What a tree holds under one name."""
+
+    mode: bytes
+    id: str
 
 
 @dataclass
@@ -57,53 +64,45 @@ class Record:
         self.headers = [header for header in self.headers if header[0] not in names]
 
 
-class _Conversation:
-    """A running git that answers each line of its input."""
-
-    def __init__(self, git: Git, *arguments: str) -> None:
-        self.process = git.start(*arguments, stdin=None)
-        self.answers = Stream(self.process.chunks())
-
-    def ask(self, line: str) -> bytes:
-        self.process.send(os.fsencode(f"{line}\n"))
-        return self.answers.read_to(b"\n")
-
-
 class Objects:
     """Reads and writes through a few running gits, which `close` ends."""
 
     def __init__(self, repository: Repository, *, dry_run: bool) -> None:
         self.git = git = repository.git
+        self.dry_run = dry_run
         self._folder = TemporaryDirectory(prefix="commit-guard-")
         if dry_run:  # what is written is thrown away
             alternates = Path(self._folder.name, "info", "alternates")
             edits.write(alternates, os.fsencode(repository.objects) + b"\n")
             self.git = Git(git.cwd, git.env | {"GIT_OBJECT_DIRECTORY": self._folder.name})
-        self._reader = _Conversation(self.git, "cat-file", "--batch")
-        self._writers: dict[str, _Conversation] = {}
+        self._reader = Batch(self.git, "cat-file", "--batch")
+        # With --literally, what git once accepted, such as a malformed date, is kept as it is.
+        options = ("-w", "--literally", "--no-filters", "--stdin-paths")
+        self._writers = {
+            kind: Batch(self.git, "hash-object", "-t", kind, *options)
+            for kind in ("blob", "tree", "commit", "tag")
+        }
 
     def close(self) -> None:
-        for conversation in (self._reader, *self._writers.values()):
-            conversation.process.stop()
+        for batch in (self._reader, *self._writers.values()):
+            batch.stop()
         self._folder.cleanup()
 
     def read(self, name: str) -> bytes:
-        size = self._reader.ask(name).rpartition(b" ")[2]
+        self._reader.ask([name])
+        size = self._reader.stream.read_to(b"\n").rpartition(b" ")[2]
         if not size.isdigit():
             raise GitError(f"git lacks the object {name}. Is this a partial clone?")
-        content = b"".join(self._reader.answers.blocks(int(size)))
-        self._reader.answers.read_to(b"\n")
+        content = self._reader.stream.take(int(size))
+        self._reader.stream.read_to(b"\n")
         return content
 
     def write(self, kind: str, content: bytes) -> str:
-        if kind not in self._writers:
-            # With --literally, what git once accepted, such as a malformed date, is kept as it is.
-            options = ("-w", "--literally", "--no-filters", "--stdin-paths")
-            self._writers[kind] = _Conversation(self.git, "hash-object", "-t", kind, *options)
         draft = Path(self._folder.name, "object")
         draft.write_bytes(content)
         try:
-            return self._writers[kind].ask(str(draft)).decode()
+            self._writers[kind].ask([str(draft)])
+            return self._writers[kind].stream.read_to(b"\n").decode()
         finally:
             draft.unlink()
 

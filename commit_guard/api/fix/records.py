@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from commit_guard.api.fix.files import TreeRewriter
 from commit_guard.api.fix.objects import Objects, Record
 from commit_guard.api.fix.redaction import redacted
-from commit_guard.api.fix.trees import TreeRewriter
 from commit_guard.checks import run_checks
 from commit_guard.checks.attribution.rewriting import rewrite_credit
 from commit_guard.core.change import Change
@@ -40,13 +40,10 @@ def cleaned_message(message: str, findings: Sequence[Finding], policy: Policy) -
 class RecordRewriter:
     """`new_ids` has each object that changed. `unsigned` says why each lost its signature."""
 
-    def __init__(
-        self, objects: Objects, trees: TreeRewriter, policy: Policy, *, dry_run: bool
-    ) -> None:
+    def __init__(self, objects: Objects, trees: TreeRewriter, policy: Policy) -> None:
         self._objects = objects
         self._trees = trees
         self._policy = policy
-        self._dry_run = dry_run
         self._signing_error = ""
         self.new_ids: dict[str, str] = {}
         self.signed: list[str] = []
@@ -121,7 +118,7 @@ class RecordRewriter:
             return None
         signed = None
         # A key that fails once is not asked for again.
-        if not (self._dry_run or self._signing_error):
+        if not (self._objects.dry_run or self._signing_error):
             try:
                 signed = _commit_signed(self._objects.git, record)
             except GitError as error:
