@@ -1,9 +1,6 @@
 """Checking a range of commits, or auditing a whole history."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
 from commit_guard.api.baselined import apply_baseline
@@ -14,12 +11,9 @@ from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
 from commit_guard.core.finding import Finding, Outcome
 from commit_guard.core.policy import Policy
 from commit_guard.git.changes import list_commits
-from commit_guard.git.repository import Repository, folder_of
+from commit_guard.git.repository import Repo, Repository, folder_of
 from commit_guard.git.run import Git
 from commit_guard.git.tags import all_tags, tag_changes
-
-if TYPE_CHECKING:
-    from commit_guard.git.repository import Repo
 
 # Given the number of commits, it returns what is to be told as more of them are read.
 Progress = Callable[[int], Callable[[int], object]]
@@ -80,14 +74,10 @@ def _allow_moves_of_exempt_values(git: Git, outcome: Outcome, policy: Policy) ->
     moved = set()
     for commit in {f.commit for f in reported if f.commit and f.path and f.identity in known}:
         allowed = outcome_of_commits(git, [commit], policy).allowed
-        moved |= {_identity(each) for each in allowed if each.allowed_by == ALREADY_COMMITTED}
+        moved |= {(f.commit, f.identity) for f in allowed if f.allowed_by == ALREADY_COMMITTED}
     for findings in (outcome.findings, outcome.warnings):
         for finding in findings:
-            if finding.path and _identity(finding) in moved:
+            if finding.path and (finding.commit, finding.identity) in moved:
                 finding.allowed_by = ALREADY_COMMITTED
                 outcome.allowed.append(finding)
         findings[:] = [finding for finding in findings if not finding.allowed_by]
-
-
-def _identity(finding: Finding) -> tuple[str | None, str | None]:
-    return finding.commit, finding.identity

@@ -1,11 +1,8 @@
 """Checking whole files, on disk or in memory."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
 from commit_guard.api.trust import Path
@@ -18,13 +15,10 @@ from commit_guard.core.paths import relative_path, work_tree_around
 from commit_guard.core.policy import Policy, folder_around
 from commit_guard.git.base import stored_contents
 from commit_guard.git.contents import may_be_lfs_pointer
-from commit_guard.git.repository import folder_of
+from commit_guard.git.lfs import LfsStore
+from commit_guard.git.repository import Repo, folder_of
 from commit_guard.git.run import Git
-from commit_guard.git.work_files import clean_filters, files_at, tracked_paths
-
-if TYPE_CHECKING:
-    from commit_guard.git.lfs import LfsStore
-    from commit_guard.git.repository import Repo
+from commit_guard.git.work_files import clean_filters, files_at
 
 
 def scan(
@@ -80,7 +74,7 @@ class _WorkTree:
         self._tracked: set[str] = set()
         self._filters: dict[str, str] = {}
         if work_tree_around(top):
-            self._tracked = tracked_paths(self._git)
+            self._tracked = set((self._git.ask("ls-files", "-z") or "").split("\0"))
             inside = [path for path in locations if not _is_outside(path)]
             self._filters = clean_filters(self._git, inside)
 
@@ -111,8 +105,6 @@ class _WorkTree:
 
     @cached_property
     def _lfs_store(self) -> LfsStore:
-        from commit_guard.git.lfs import LfsStore
-
         return LfsStore(self._git)
 
     def _filtered(self, path: str, status: str) -> Iterator[File | Hunk]:

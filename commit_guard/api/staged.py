@@ -18,13 +18,8 @@ from commit_guard.git.changes import identities
 from commit_guard.git.contents import contents_of
 from commit_guard.git.index import IndexDiff
 from commit_guard.git.listing import ListedFile
-from commit_guard.git.repository import Repository, folder_of
+from commit_guard.git.repository import Repo, Repository, folder_of
 from commit_guard.git.run import Git
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.git.repository import Repo
-
 
 # A commit of fewer files is not even measured for workers.
 FEWEST_FILES_TO_SHARE = 16

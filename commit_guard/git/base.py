@@ -1,7 +1,7 @@
 """What a repository already holds, below the changes that are being checked."""
 
 import os
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from commit_guard.core import change
 from commit_guard.core.change import ADDED, File, Hunk
@@ -38,7 +38,8 @@ class Base(change.Base):
                 files = tree_files(self.git, revision)
                 if len(texts) <= MOST_SEARCHED_TEXTS:
                     wanted = paths | self._paths_with(texts, revision)
-                    wanted |= _named_after(texts, files)
+                    for word in map(os.fsdecode, texts):
+                        wanted |= {path for path in files if word in path}
                     files = {path: id for path, id in files.items() if path in wanted or id in ids}
                 yield from stored_contents(self.git, files)
         except GitError:
@@ -67,11 +68,6 @@ class BaseOfCommits(Base):
         if len(below) < 2:
             return below
         return self.git.text("merge-base", "--independent", *below).split()
-
-
-def _named_after(texts: set[bytes], paths: Collection[str]) -> set[str]:
-    words = [os.fsdecode(text) for text in texts]
-    return {path for word in words for path in paths if word in path}
 
 
 def tree_files(git: Git, revision: str) -> dict[str, str]:

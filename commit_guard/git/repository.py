@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     from commit_guard.git.run import Git
 
-    # What the Python API takes as `repo`.
-    Repo: TypeAlias = str | os.PathLike[str] | gitpython.Repo
+# What the Python API takes as `repo`.
+Repo: TypeAlias = "str | os.PathLike[str] | gitpython.Repo"
 
 EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
@@ -52,7 +52,8 @@ class Repository:
         )
         self.object_format, inside, *rest = answers[5:]
         self.empty_tree = EMPTY_TREES[self.object_format]
-        self.head = rest.pop() if rest and _is_id(rest[-1], self.empty_tree) else None
+        has_head = rest and len(rest[-1]) == len(self.empty_tree) and rest[-1].isalnum()
+        self.head = rest.pop() if has_head else None
         # Outside its work tree, git gives that folder's whole path, or nothing if it has none.
         self.top = os.path.normpath(os.path.join(here, rest[0])) if rest else None
         if inside == "true" and self.top is None:
@@ -68,10 +69,6 @@ class Repository:
 
     def merge_heads(self) -> list[str]:
         return (self.state_file("MERGE_HEAD") or b"").decode().split()
-
-
-def _is_id(text: str, like: str) -> bool:
-    return len(text) == len(like) and text.isalnum()
 
 
 class Revision:

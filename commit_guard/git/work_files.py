@@ -48,10 +48,6 @@ def _ignored_below(folder: str) -> set[str]:
     return {os.path.join(folder, os.path.normpath(path)) for path in paths if path}
 
 
-def tracked_paths(git: Git) -> set[str]:
-    return set((git.ask("ls-files", "-z") or "").split("\0"))
-
-
 def clean_filters(git: Git, paths: list[str]) -> dict[str, str]:
     """For each path that git filters before it stores the file, the filter's name."""
     settings = git.ask("config", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process)$")

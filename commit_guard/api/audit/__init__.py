@@ -10,7 +10,6 @@ from contextlib import suppress
 from contextvars import Context
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from commit_guard import __version__
 from commit_guard.api import trust, workers
@@ -20,12 +19,9 @@ from commit_guard.api.audit.discovery import find_clones
 from commit_guard.api.history import Progress
 from commit_guard.api.trust import Path
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.git.repository import folder_of
+from commit_guard.git.repository import Repo, folder_of
 from commit_guard.report.printing import masked
 from commit_guard.report.worklist import Audit, AuditedRepository, AuditedSecret, State
-
-if TYPE_CHECKING:
-    from commit_guard.git.repository import Repo
 
 # Smaller clones are audited side by side. A larger one shares its own history among the workers.
 LARGE_CLONE_KIB = 16_000

@@ -16,7 +16,7 @@ from commit_guard.checks.secrets.reporting.baseline import only_false_alarms
 from commit_guard.checks.secrets.reporting.findings import fingerprint
 from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
 from commit_guard.core import edits
-from commit_guard.core.finding import ATTRIBUTION, KNOWN_SECRET, Finding, Outcome
+from commit_guard.core.finding import ATTRIBUTION, KNOWN_SECRET, Finding
 from commit_guard.core.found_values import FoundValues
 from commit_guard.core.policy import BASELINE_FILE, KNOWN_FINDINGS_FILE, Folder, Policy
 from commit_guard.report.printing import masked
@@ -58,10 +58,10 @@ class Clone:
             findings = [f for f in outcome.everything() if f.identity and _is_content(f)]
             secrets = self._secrets(self._with_own_rules(findings)) if findings else []
         credited = {f.commit or f.tag for f in outcome.reported() if f.kind == ATTRIBUTION}
+        unread = (f for f in outcome.reported() if f.rule.endswith("not-read"))
+        not_read = sorted({f"{finding.place}: {finding.excerpt}" for finding in unread})
         path, head = masked(self._path), self._repository.head
-        return AuditedRepository(
-            path, head, secrets, outcome.commits, len(credited), _not_read(outcome)
-        )
+        return AuditedRepository(path, head, secrets, outcome.commits, len(credited), not_read)
 
     def _with_own_rules(self, findings: list[Finding]) -> list[Finding]:
         """Report a known value under the rule that finds it too, which says where to revoke it."""
@@ -110,11 +110,6 @@ def _is_content(finding: Finding) -> bool:
     return not (finding.path == KNOWN_FINDINGS_FILE and finding.allowed_by)
 
 
-def _not_read(outcome: Outcome) -> list[str]:
-    unread = (f for f in outcome.reported() if f.rule.endswith("not-read"))
-    return sorted({f"{finding.place}: {finding.excerpt}" for finding in unread})
-
-
 def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> AuditedSecret:
     """`group` holds the findings of one value, the earliest first."""
     first = group[0]
@@ -125,11 +120,12 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
     tags = {f"refs/tags/{finding.tag}" for finding in group if finding.tag}
     place = trace.places_in_head.get(first.identity)
     commit, author, date = trace.commit_of(first), first.author or "", first.date or ""
+    holder = f"It is the value of {', '.join(telling.variables)}. " if telling.variables else ""
     return AuditedSecret(
         fingerprint=first.identity or "",
         rule=telling.rule,
         excerpt=telling.excerpt,
-        remedy=_remedy(telling),
+        remedy=holder + (telling.revocation or GENERAL_REMEDY),
         state=State.ALLOWED if is_allowed else State.OPEN,
         in_tree=place is not None,
         pushed=any(map(trace.is_pushed, group)),
@@ -140,11 +136,6 @@ def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> 
         place_in_tree=place,
         reason=", ".join(sorted(filter(None, exemptions))) if is_allowed else "",
     )
-
-
-def _remedy(finding: Finding) -> str:
-    holder = f"It is the value of {', '.join(finding.variables)}. " if finding.variables else ""
-    return holder + (finding.revocation or GENERAL_REMEDY)
 
 
 def record_revoked(path: str, secret: AuditedSecret, reason: str) -> str:

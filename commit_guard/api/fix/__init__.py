@@ -4,19 +4,15 @@ New objects are written beside the old ones, and then the refs move in one trans
 keep their trees, so neither the index nor the work tree is touched.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import dropwhile
-from typing import TYPE_CHECKING
 
 from commit_guard.api import trust
 from commit_guard.api.commits import outcome_of_commits, require_whole
-from commit_guard.api.fix import operations
 from commit_guard.api.fix.files import FilePlanner, TreeRewriter, breach
 from commit_guard.api.fix.objects import Objects
 from commit_guard.api.fix.records import RecordRewriter
@@ -28,6 +24,8 @@ from commit_guard.api.fix.refs import (
     earliest_of,
     move_refs,
     refs_holding,
+    require_none_open_here,
+    require_none_open_on,
     resolve,
 )
 from commit_guard.api.fix.remedies import what_to_do
@@ -38,13 +36,10 @@ from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import ATTRIBUTION, BASELINE, SECRET, Finding, Outcome
 from commit_guard.core.found_values import FoundValues
 from commit_guard.core.policy import Policy
-from commit_guard.git.repository import Repository, folder_of
+from commit_guard.git.repository import Repo, Repository, folder_of
 from commit_guard.git.revisions import commits_between, commits_to_push
 from commit_guard.git.run import Git
 from commit_guard.git.tags import tag_changes
-
-if TYPE_CHECKING:
-    from commit_guard.git.repository import Repo
 
 
 @dataclass
@@ -90,7 +85,7 @@ def fix_commits(
     folder = folder_of(repo)
     repository = Repository(Git(folder))
     git, policy = repository.git, trust.for_person(folder, config)
-    operations.require_none_open_here(repository)
+    require_none_open_here(repository)
     tips = {ref: tip for name in refs or ["HEAD"] for ref, tip in resolve(git, name).items()}
     if root:
         commits, scope = commits_between(git, tips.values(), []), ["--root"]
@@ -109,7 +104,7 @@ def fix_commits(
         finding.remedy = what_to_do(finding, places, current, scope, refs)
     if fixed.moves:
         earliest = earliest_of(git, [commit for commit in commits if commit in fixed.new_ids])
-        operations.require_none_open_on(repository, earliest)
+        require_none_open_on(repository, earliest)
         holders = [ref for ref in refs_holding(git, earliest) if ref not in tips]
         fixed.stale_refs = [ref for ref in holders if ref.startswith(LOCAL_REFS)]
         fixed.stale_remote_refs = [ref for ref in holders if ref.startswith("refs/remotes/")]

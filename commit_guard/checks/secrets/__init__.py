@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from commit_guard.checks.check import Check
-from commit_guard.checks.secrets import archives, names
-from commit_guard.checks.secrets.engine import GUESSING_RULES, Scan, engine_for
+from commit_guard.checks.secrets import archives
+from commit_guard.checks.secrets.engine import GUESSING_RULES, Engine, Scan, engine_for
 from commit_guard.checks.secrets.finders.private_keys import is_key_store
 from commit_guard.checks.secrets.screen import Screen, scans_with_results
 from commit_guard.checks.secrets.text import Secret, Text
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 LFS_NOT_READ = "lfs-not-read"
 LFS_REMEDY = "To have it checked, fetch it with `git lfs fetch --all`, and run the check again."
+TAG_MESSAGE = "message of tag "
+RENAME = "Give it another name."
+CHANGE_IDENTITY = "Correct user.name and user.email in git's settings, and try again."
 
 
 class Secrets(Check):
@@ -65,9 +68,9 @@ class Secrets(Check):
     def check_commit(self, change: Change) -> Iterator[Finding]:
         self._change = change
         self._start_file(None)
-        for part, name, remedy in names.names_of(change):
+        for part, name, remedy in _names_of(change):
             if name not in self._clean_names:
-                findings = self._in_name(part, names.scan_name(self._engine, name), remedy)
+                findings = self._in_name(part, _scan_name(self._engine, name), remedy)
                 yield from findings
                 if not findings:
                     self._clean_names.add(name)
@@ -93,8 +96,8 @@ class Secrets(Check):
 
     def _check_names_of_files(self, text: str, file: File) -> Iterator[Finding]:
         """`text` is the file's own path, or the paths inside it."""
-        scan = names.scan_name(self._engine, text)
-        findings = self._in_name("", scan, names.RENAME)
+        scan = _scan_name(self._engine, text)
+        findings = self._in_name("", scan, RENAME)
         for finding, secret in zip(findings, scan.secrets, strict=True):
             finding.path, finding.part = file.path, None
             # A new file in a folder that is named after a token publishes nothing new.
@@ -175,6 +178,33 @@ class Secrets(Check):
 
 
 CHECK = Secrets
+
+
+def _names_of(change: Change) -> Iterator[tuple[str, str, str]]:
+    """Each name but those of files: what reports call it, its text, and the remedy."""
+    committer = "committer"
+    if change.message_name.startswith(TAG_MESSAGE):
+        committer = f"tagger of tag {change.message_name.removeprefix(TAG_MESSAGE)}"
+    for part, identity in (("author", change.author), (committer, change.committer)):
+        if identity:
+            yield part, _without_domain(identity), CHANGE_IDENTITY
+    for part, name in change.names.items():
+        yield part, name, RENAME
+
+
+def _without_domain(identity: str) -> str:
+    """A team's rule against its internal host names must not refuse its members' addresses."""
+    person, at, domain = identity.rpartition("@")
+    is_host = "." in domain and domain.strip(">").replace(".", "").replace("-", "").isalnum()
+    return person if at and is_host else identity
+
+
+def _scan_name(engine: Engine, name: str) -> Scan:
+    """Only known forms count, since names are full of digests and random ids."""
+    # The second line keeps the name from being read as a file that holds only a password.
+    scan = engine.scan(Text(name.encode(errors="replace") + b"\n.", ""))
+    scan.secrets = [secret for secret in scan.secrets if secret.rule not in GUESSING_RULES]
+    return scan
 
 
 def mask_secrets(text: str, policy: Policy | None = None, *, guess: bool = True) -> str:

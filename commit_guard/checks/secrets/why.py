@@ -1,7 +1,6 @@
 """Why each value of a text that looks like a secret is reported or dropped."""
 
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -43,17 +42,15 @@ def decisions(engine: Engine, text: Text) -> list[Decision]:
     for secret in secrets:
         for place in range(secret.start, secret.end):
             by_place.pop(place, None)
-    by_place |= {decision.place: decision for decision in _reported(text, secrets)}
+    by_place |= {secret.start: _reported(text, secret) for secret in secrets}
     return [by_place[place] for place in sorted(by_place)]
 
 
-def _reported(text: Text, secrets: list[Secret]) -> Iterator[Decision]:
-    for secret in secrets:
-        if isinstance(secret, Candidate):
-            yield _judged(text, secret)
-        else:
-            reason = "The value, or the text that it encodes, matches this rule."
-            yield Decision(secret.start, True, "format", reason, secret.rule)
+def _reported(text: Text, secret: Secret) -> Decision:
+    if isinstance(secret, Candidate):
+        return _judged(text, secret)
+    reason = "The value, or the text that it encodes, matches this rule."
+    return Decision(secret.start, True, "format", reason, secret.rule)
 
 
 def _excepted(place: int, name: str, rule: str = "", form: str = "") -> Decision:
