@@ -70,7 +70,10 @@ def write_baseline(
     repaired = {KNOWN_FINDINGS_FILE: as_text(_repaired(stored)).encode()}
     policy = own_files.with_contents(policy or trust.on_disk(top), repaired)
     history = outcome_of_range(git, None, policy, use_workers=use_workers, progress=progress)
-    in_files = _in_files_of_head(git, policy) if repository.head else Outcome()
+    in_files = Outcome()
+    if repository.head:  # and not the files on disk, whose uncommitted passwords must not be hashed
+        change = Change(stored_contents(git, tree_files(git, "HEAD")))
+        in_files = run_checks([change], policy, whole_files=True)
     recorded = _sort_out(git, repository.head, policy, history, in_files)
     lines = _updated(stored, recorded.in_history, recorded.in_files, recorded.unpushed)
     recorded.changes_file = lines != stored
@@ -90,12 +93,6 @@ def add_to_baseline(top: str, in_history: Sequence[Finding], in_files: Sequence[
     lines = _updated(stored, published, in_files, [])
     if lines != stored:
         own_files.store(top, {KNOWN_FINDINGS_FILE: as_text(lines)})
-
-
-def _in_files_of_head(git: Git, policy: Policy) -> Outcome:
-    """Check HEAD, and not the files on disk, whose uncommitted passwords must not be hashed."""
-    change = Change(stored_contents(git, tree_files(git, "HEAD")))
-    return run_checks([change], policy, whole_files=True)
 
 
 def _sort_out(

@@ -75,7 +75,7 @@ class _WorkTree:
         self._filters: dict[str, str] = {}
         if work_tree_around(top):
             self._tracked = set((self._git.ask("ls-files", "-z") or "").split("\0"))
-            inside = [path for path in locations if not _is_outside(path)]
+            inside = [p for p in locations if not p.startswith("../") and not os.path.isabs(p)]
             self._filters = clean_filters(self._git, inside)
 
     def changes(self, paths: list[str]) -> list[Change]:
@@ -114,7 +114,3 @@ class _WorkTree:
             scratch = Git(self._git.cwd, self._git.env | {"GIT_OBJECT_DIRECTORY": objects})
             name = scratch.text("hash-object", "-w", "--", path)
             yield from stored_contents(scratch, {path: name}, status)
-
-
-def _is_outside(path: str) -> bool:
-    return path.startswith("../") or os.path.isabs(path)

@@ -16,7 +16,7 @@ class Runner:
         self.whole_files = whole_files
         self.outcome = Outcome()
         self.outcome.help = policy.value("help")
-        classes = [_check_in(module) for module in modules]
+        classes = [__import__(f"{__package__}.{name}", fromlist=["CHECK"]).CHECK for name in modules]
         checks: list[Check] = [check_class(policy) for check_class in classes]
         if policy.value("levels"):
             from commit_guard.checks.levels import require_known_names
@@ -112,11 +112,6 @@ class Runner:
         if finding.allowed_by:
             return self.outcome.allowed
         return self.outcome.warnings if check.warns_of(finding.rule) else self.outcome.findings
-
-
-def _check_in(module: str) -> type[Check]:
-    check: type[Check] = __import__(f"{__package__}.{module}", fromlist=["CHECK"]).CHECK
-    return check
 
 
 def _that_define(step: str, checks: list[Check]) -> list[Check]:

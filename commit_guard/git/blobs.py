@@ -151,7 +151,6 @@ class Stream:
         parts = []
         while (end := self.buffer.find(separator, self.at)) < 0:
             parts.append(self.buffer[self.at :])
-            self.at = len(self.buffer)
             if not self._fill():
                 return b"".join(parts)
         last, self.at = self.buffer[self.at : end], end + 1
@@ -176,6 +175,5 @@ class Stream:
             yield block
 
     def _fill(self) -> bool:
-        chunk = next(self.chunks, b"")
-        self.buffer, self.at = chunk, 0
-        return bool(chunk)
+        self.buffer, self.at = next(self.chunks, b""), 0
+        return bool(self.buffer)

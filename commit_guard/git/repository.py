@@ -50,8 +50,8 @@ class Repository:
         self.git_dir, self.common_dir, self.index, self.objects, self.hooks = (
             os.path.normpath(os.path.join(here, path)) for path in answers[:5]
         )
-        self.object_format, inside, *rest = answers[5:]
-        self.empty_tree = EMPTY_TREES[self.object_format]
+        object_format, inside, *rest = answers[5:]
+        self.empty_tree = EMPTY_TREES[object_format]
         has_head = rest and len(rest[-1]) == len(self.empty_tree) and rest[-1].isalnum()
         self.head = rest.pop() if has_head else None
         # Outside its work tree, git gives that folder's whole path, or nothing if it has none.

@@ -74,9 +74,8 @@ def render_warnings(
     most: int = MOST_SHOWN,
 ) -> str:
     heading = f"commit-guard warns of {count(len(warnings), 'finding')}, and stops nothing for it:"
-    return (
-        f"{heading}\n\n{render_findings(warnings, for_agent=for_agent, colour=colour, most=most)}"
-    )
+    blocks = render_findings(warnings, for_agent=for_agent, colour=colour, most=most)
+    return f"{heading}\n\n{blocks}"
 
 
 def render_help(text: str) -> str:

@@ -64,8 +64,6 @@ def _clones_below(folder: str, errors: dict[str, str]) -> Iterator[str]:
 
 def _is_clone(folder: str) -> bool:
     """Whether the folder is a clone, even a damaged one, which must be named as an error."""
-
-    def has(name: str) -> bool:
-        return os.path.lexists(os.path.join(folder, name))
-
-    return has(".git") or sum(map(has, ("HEAD", "objects", "refs", "packed-refs"))) > 1
+    names = (".git", "HEAD", "objects", "refs", "packed-refs")
+    present = [name for name in names if os.path.lexists(os.path.join(folder, name))]
+    return ".git" in present or len(present) > 1
