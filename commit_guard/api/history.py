@@ -8,7 +8,7 @@ from commit_guard.api.commits import outcome_of_commits, require_whole
 from commit_guard.api.trust import Path
 from commit_guard.checks import run_checks
 from commit_guard.checks.secrets.reporting.old_values import ALREADY_COMMITTED
-from commit_guard.core.finding import Finding, Outcome
+from commit_guard.core.finding import Outcome
 from commit_guard.core.policy import Policy
 from commit_guard.git.changes import list_commits
 from commit_guard.git.repository import Repo, Repository, folder_of

@@ -16,7 +16,8 @@ class Runner:
         self.whole_files = whole_files
         self.outcome = Outcome()
         self.outcome.help = policy.value("help")
-        classes = [__import__(f"{__package__}.{name}", fromlist=["CHECK"]).CHECK for name in modules]
+        loaded = [__import__(f"{__package__}.{name}", fromlist=["CHECK"]) for name in modules]
+        classes = [module.CHECK for module in loaded]
         checks: list[Check] = [check_class(policy) for check_class in classes]
         if policy.value("levels"):
             from commit_guard.checks.levels import require_known_names

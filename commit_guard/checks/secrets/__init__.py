@@ -121,8 +121,7 @@ class Secrets(Check):
         is_known_by_start = self._is_first_hunk and archives.starts_archive(hunk.path, text)
         if not (is_known_by_start or (is_last and archives.ends_as_zip(text))):
             return
-        from commit_guard.checks.secrets.archives.findings import findings_in
-        from commit_guard.checks.secrets.archives.reader import Archive
+        from commit_guard.checks.secrets.archives.reader import Archive, findings_in
 
         def mask(name: str) -> str:
             return mask_secrets(name, self.policy, guess=False)

@@ -14,7 +14,7 @@ from detector_support import pem
 from support import LEAK, TOKEN, github_token, random_text
 
 from commit_guard.checks import run_checks
-from commit_guard.checks.secrets.archives import findings, reader
+from commit_guard.checks.secrets.archives import reader
 from commit_guard.core.change import Change
 from commit_guard.core.hunks import contents_of_bytes
 from commit_guard.core.policy import Policy
@@ -234,7 +234,7 @@ def test_the_other_limits_are_told(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(reader, "MOST_EXPANDED", 1000)
         assert "expands to more than 0 MB" in not_read(gzip.compress(NOISE))
-    monkeypatch.setattr(findings, "MOST_FINDINGS", 4)
+    monkeypatch.setattr(reader, "MOST_FINDINGS", 4)
     assert "after 4 findings" in not_read(zipped(files))
     monkeypatch.setattr(reader, "MOST_MEMBERS", 3)
     assert "more than 3 files" in not_read(zipped(files))

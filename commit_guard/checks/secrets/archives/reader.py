@@ -1,11 +1,11 @@
-"""Streaming the files of an archive, and of the archives in it, within fixed limits."""
+"""Streaming the files of nested archives within fixed limits, and reporting what they hold."""
 
 import io
 import posixpath
 import sys
 import tarfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
@@ -14,10 +14,11 @@ from typing import Any
 from zipfile import ZIP_BZIP2, ZIP_STORED, ZipFile, ZipInfo
 
 from commit_guard.checks.secrets import archives
-from commit_guard.checks.secrets.archives import TAR, ZIP
+from commit_guard.checks.secrets.archives import NOT_READ, TAR, ZIP
 from commit_guard.checks.secrets.archives.documents import Member, as_text
 from commit_guard.core.change import Hunk
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import FILE, Finding
 from commit_guard.core.hunks import HUNK_BYTES, whole_hunks
 
 MB = 1 << 20
@@ -29,6 +30,10 @@ USUAL_RATIO, SECONDS_PAST_RATIO = 50, 1
 SMALL_PIECE = 1 << 17
 LARGEST_ZIP = 256 * MB  # its index is at its end, so it is held in memory
 LARGEST_TAR_HEADER = 1 << 16
+MOST_FINDINGS = 10_000
+MOST_NAMED = 3
+LONGEST_NAME = 200
+NOT_READ_REMEDY = "Make sure that it holds no secret, or commit its files unpacked."
 
 # Python may be built without any of these modules.
 _COMPRESSORS = {
@@ -258,3 +263,34 @@ def _failing(fault: Unreadable) -> Iterator[bytes]:
 def _require_few(members: int) -> None:
     if members > MOST_MEMBERS:
         raise PastLimit(f"it holds more than {MOST_MEMBERS:,} files")
+
+
+def findings_in(
+    archive: Archive, check: Callable[[Hunk], Iterable[Finding]], mask: Callable[[str], str]
+) -> Iterator[Finding]:
+    """Each finding gets the path of the archive, which is the only one that git knows."""
+    path, count = mask(archive.path), 0
+    for name, hunk in archive.hunks():
+        for finding in check(hunk):
+            place = f"{_shown(mask(name))}, line" if name else "line"
+            finding.excerpt = f"{place} {finding.line}: {finding.excerpt}"
+            remedy = finding.remedy.replace(f"keep {finding.path} out", f"keep {path} out")
+            finding.remedy = f"Make the archive again without it. {remedy}"
+            finding.path, finding.line, finding.end_line = path, None, None
+            count += 1
+            yield finding
+        if count > MOST_FINDINGS:
+            archive.unread.append(("", f"the rest, after {MOST_FINDINGS:,} findings"))
+            break
+    if archive.unread:
+        # A limit that ended the reading comes last, and matters most.
+        named = archive.unread[-MOST_NAMED:]
+        parts = [f"{_shown(mask(name))}: {cause}" if name else cause for name, cause in named]
+        if others := len(archive.unread) - len(named):
+            parts.append(f"and {others:,} more")
+        excerpt = f"Not read: {'; '.join(parts)}"
+        yield Finding(FILE, NOT_READ, path=path, excerpt=excerpt, remedy=NOT_READ_REMEDY)
+
+
+def _shown(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"...{name[-LONGEST_NAME:]}"
