@@ -1,10 +1,14 @@
 """Matching paths against patterns that are written as in .gitignore."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
-from pathspec import GitIgnoreSpec
-
 from commit_guard.core.errors import GuardError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _SPECIAL = str.maketrans(dict.fromkeys("*?/!\\ ", "\n"))
 

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from typing import Any
-
-from regex import Match
 
 from commit_guard.checks.secrets.archives import NOT_READ
 from commit_guard.checks.secrets.reporting.allow_patterns import is_allowed_by_pattern
 from commit_guard.checks.secrets.text import Secret, Text
-from commit_guard.core.policy import Policy
 from commit_guard.core.policy.kinds import BLOCK, WARN
 from commit_guard.core.policy.patterns import all_matches, matches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from regex import Match
+
+    from commit_guard.core.policy import Policy
 
 
 class TeamRule:

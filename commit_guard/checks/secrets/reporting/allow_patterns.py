@@ -1,9 +1,15 @@
 """The entries of `[[allow.findings]]`, which exempt secrets by their path, value or line."""
 
-from typing import Any
+from __future__ import annotations
 
-from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, Secret, Text, compiled
-from commit_guard.core.policy import Policy
+from commit_guard.checks.secrets.text import KEY, PASSWORD, SECRET, compiled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from commit_guard.checks.secrets.text import Secret, Text
+    from commit_guard.core.policy import Policy
 
 LINE_REACH = 4000
 # The name and the sign before a value, as far as gitleaks' generic rule matches them too.

@@ -1,13 +1,17 @@
 """A team's `.secrets.baseline`, as detect-secrets writes it."""
 
+from __future__ import annotations
+
 import json
 from hashlib import sha1
-
-from detect_secrets.core.secrets_collection import SecretsCollection
 
 from commit_guard.checks.secrets.text import Secret, Text
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import BASELINE_FILE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from detect_secrets.core.secrets_collection import SecretsCollection
 
 
 class Baseline:
