@@ -5,7 +5,7 @@ Each command stands indented on a line of its own, and works as it is printed.
 
 import os
 import shlex
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from commit_guard.api.own_files import staged_ids
 from commit_guard.api.scanning import outcome_of_files
@@ -51,7 +51,9 @@ class _State:
         literal = [f":(literal){path}" for path in paths]
         self._git = ["git"] if os.path.samefile(cwd, top) else ["git", "-C", top]
         self._staged = staged_ids(git, *literal)
-        self._ignored = _ignored(git, paths)
+        request = os.fsencode("".join(f"./{path}\0" for path in paths))
+        ignored = git.ask("check-ignore", "-z", "--no-index", "--stdin", stdin=request) or ""
+        self._ignored = {path.removeprefix("./") for path in ignored.split("\0")}
         changed = git.text("diff-files", "-z", "--name-only", "--", *literal).split("\0")
         edited = {path: self._staged[path] for path in changed if path in self._staged}
         self._only_staged = _only_staged(top, edited, policy) if edited else set()
@@ -84,12 +86,6 @@ class _State:
         if path.startswith(("-", ":")) or not set(path).isdisjoint("*?[\\"):
             path = f":(literal){path}"
         return f"  {shlex.join([*self._git, *words, path])}"
-
-
-def _ignored(git: Git, paths: Iterable[str]) -> set[str]:
-    request = os.fsencode("".join(f"./{path}\0" for path in paths))
-    listing = git.ask("check-ignore", "-z", "--no-index", "--stdin", stdin=request) or ""
-    return {path.removeprefix("./") for path in listing.split("\0")}
 
 
 def _only_staged(top: str, edited: dict[str, str], policy: Policy) -> set[Identity]:

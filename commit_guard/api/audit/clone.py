@@ -55,7 +55,9 @@ class Clone:
             outcome = outcome_of_range(
                 git, None, policy, use_workers=use_workers, progress=progress
             )
-            findings = [f for f in outcome.everything() if f.identity and _is_content(f)]
+            # The hashes in our own baseline are no secrets.
+            allowed = [f for f in outcome.allowed if f.path != KNOWN_FINDINGS_FILE]
+            findings = [f for f in outcome.reported() + allowed if f.identity]
             secrets = self._secrets(self._with_own_rules(findings)) if findings else []
         credited = {f.commit or f.tag for f in outcome.reported() if f.kind == ATTRIBUTION}
         unread = (f for f in outcome.reported() if f.rule.endswith("not-read"))
@@ -103,11 +105,6 @@ class Clone:
 
 def known_fingerprints(policy: Policy) -> set[str]:
     return {fingerprint(known.value) for known in policy.known_values if known.is_secret}
-
-
-def _is_content(finding: Finding) -> bool:
-    """Whether the finding is other than one of the hashes in our own baseline."""
-    return not (finding.path == KNOWN_FINDINGS_FILE and finding.allowed_by)
 
 
 def _secret(group: list[Finding], trace: Trace, reach: Reach, local_id: str) -> AuditedSecret:
