@@ -8,8 +8,9 @@ It checks what the framework is being run on:
   --message                         a commit's message, after it has applied `on_credit`
 """
 
+from __future__ import annotations
+
 import os
-from argparse import ArgumentParser, Namespace
 
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api import trust
@@ -17,8 +18,13 @@ from commit_guard.api.staged import check_staged
 from commit_guard.checks import run_checks
 from commit_guard.cli.output import finish_commit
 from commit_guard.core.errors import GuardError
-from commit_guard.core.finding import Outcome
 from commit_guard.git.run import Git
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from commit_guard.core.finding import Outcome
 
 
 def configure(parser: ArgumentParser) -> None:
