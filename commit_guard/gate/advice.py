@@ -10,9 +10,8 @@ from commit_guard.checks.attribution.rewriting import rewrite_credit
 from commit_guard.core.change import COMMIT_MESSAGE, Change
 from commit_guard.core.finding import ATTRIBUTION, Finding
 from commit_guard.core.policy import Policy
-from commit_guard.gate.inheritance import Rewrite
 from commit_guard.gate.loosening import LOOSENING
-from commit_guard.gate.provenance import History
+from commit_guard.gate.provenance import History, Rewrite
 from commit_guard.git.run import Git
 
 # The file that git keeps while each operation is paused, and how that operation goes on.

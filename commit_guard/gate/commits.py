@@ -1,19 +1,13 @@
 """The check of commits and tags that a branch, a tag or HEAD is about to move to."""
 
-from __future__ import annotations
-
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api.commits import outcome_of_commits
+from commit_guard.core.finding import Outcome
+from commit_guard.core.policy import Policy
 from commit_guard.gate.repair import repair_hooks
-from commit_guard.gate.reporting import policy_for, refuse, tell_warnings
+from commit_guard.gate.reporting import conclude, policy_for
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from commit_guard.core.finding import Outcome
-    from commit_guard.core.policy import Policy
-    from commit_guard.gate.provenance import History
 
 
 class Update:
@@ -46,18 +40,14 @@ class Update:
         if not (outcome.findings or outcome.warnings):
             return True
         from commit_guard.gate.advice import commit_advice
-        from commit_guard.gate.inheritance import Rewrite
         from commit_guard.gate.loosening import drop_if_approved
+        from commit_guard.gate.provenance import History, Rewrite
 
-        rewrite = Rewrite(self._history(), commits, self.refs)
+        rewrite = Rewrite(History(self.repository, self.script, self.command), commits, self.refs)
         rewrite.keep_only_new(outcome, policy)
         drop_if_approved(outcome, self.repository)
-        if not outcome.findings:
-            tell_warnings(self.repository, outcome)
-            return True
-        advice = commit_advice(rewrite, outcome.findings, policy)
-        refuse(self.repository, "Commit refused by commit-guard.", outcome, advice)
-        return False
+        advice = commit_advice(rewrite, outcome.findings, policy) if outcome.findings else []
+        return conclude(self.repository, outcome, "Commit refused by commit-guard.", advice)
 
     def _outcome(self, commits: list[str], policy: Policy) -> Outcome:
         # A patch's message is its author's, whoever applies it.
@@ -79,25 +69,17 @@ class Update:
 
     def _check_tags(self, tags: set[str], policy: Policy) -> bool:
         from commit_guard.checks import run_checks
-        from commit_guard.gate.inheritance import drop_findings_of_old_tags
+        from commit_guard.gate.provenance import History, drop_findings_of_old_tags
         from commit_guard.git.tags import tag_changes
 
         outcome = run_checks(tag_changes(self.git, tags), policy)
         if not (outcome.findings or outcome.warnings):
             return True
-        outcome = run_checks(tag_changes(self.git, self._history().made_here(tags)), policy)
+        new_tags = History(self.repository, self.script, self.command).made_here(tags)
+        outcome = run_checks(tag_changes(self.git, new_tags), policy)
         drop_findings_of_old_tags(outcome, self.git, policy)
-        if not outcome.findings:
-            tell_warnings(self.repository, outcome)
-            return True
         advice = [
             "No tag was made or moved. Fix the cause, and tag again.",
             f"To get the message back: git cat-file tag {min(tags)[:12]}",
         ]
-        refuse(self.repository, "Tag refused by commit-guard.", outcome, advice)
-        return False
-
-    def _history(self) -> History:
-        from commit_guard.gate.provenance import History
-
-        return History(self.repository, self.script, self.command)
+        return conclude(self.repository, outcome, "Tag refused by commit-guard.", advice)

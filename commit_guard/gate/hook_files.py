@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from commit_guard.core.edits import Plan, remove_if_empty, write
@@ -28,19 +29,23 @@ MOVED_SUFFIXES = ("", FRAMEWORK_SUFFIX, ".old")
 def add_to_hook(plan: Plan, folder: Path, event: str) -> None:
     """Plan the edit that makes the folder's hook for this event run the gate."""
     path = Path(hook_slot(str(folder), event))
-    content = read_file(str(path))
+    content, aside = read_file(str(path)), _aside_folder(folder) / path.name
     if BLOCK.search(content):
         _renew(plan, path.resolve(), event, content)
     elif not os.path.lexists(path):
         # Someone may have deleted our file, which ran the hook that it had replaced.
-        previous = path.name if os.path.lexists(_aside_folder(folder) / path.name) else None
+        previous = path.name if os.path.lexists(aside) else None
         text = OWN_FIRST_LINE + scripts.block(event, alone=not previous, previous=previous)
         plan.add(f"add {path}", lambda: write(path, text, 0o755))
     elif _can_edit(path, content):
         text = _with_block(content, scripts.block(event))
         plan.add(f"add the gate to the top of {path}", lambda: write(path, text))
+    elif os.path.lexists(aside):
+        raise GuardError(
+            f"{path} has replaced the gate, which had moved an earlier hook to {aside}."
+            " Delete the one that you no longer need, and install again."
+        )
     else:
-        aside = _free_place_aside(folder, path.name)
         text = OWN_FIRST_LINE + scripts.block(event, previous=aside.name)
         plan.add(
             f"move {path} to {aside}, where it runs after the gate",
@@ -75,16 +80,6 @@ def _aside_folder(folder: Path) -> Path:
     return Path(f"{folder.resolve()}{ASIDE_SUFFIX}")
 
 
-def _free_place_aside(folder: Path, name: str) -> Path:
-    place = _aside_folder(folder) / name
-    if os.path.lexists(place):
-        raise GuardError(
-            f"{folder / name} has replaced the gate, which had moved an earlier hook to {place}."
-            " Delete the one that you no longer need, and install again."
-        )
-    return place
-
-
 def _previous_name(content: bytes) -> str | None:
     found = re.search(rb'exec "\$guard_hooks[^/]*/([\w.-]+)"', content)
     return found[1].decode() if found else None
@@ -98,8 +93,12 @@ def remove_from_hooks(plan: Plan, folder: Path, events: Sequence[str] = HOOK_NAM
         vacated = [path for path in paths if _remove_from(plan, path)]
         for path in paths:
             aside, home = _aside_folder(folder) / path.name, homes.get(path.name, path)
-            if os.path.lexists(aside) and not _is_our_link(aside, folder):
-                _move_back(plan, aside, home, is_free=home in vacated)
+            if not os.path.lexists(aside) or _is_our_link(aside, folder):
+                continue
+            if home in vacated:
+                plan.add(f"move {aside} back to {home}", partial(aside.rename, home))
+            else:
+                plan.add(f"note: {home} was changed since, so your earlier hook stays at {aside}")
     plan.steps.append(lambda: _clear_links(folder))
 
 
@@ -114,13 +113,6 @@ def _remove_from(plan: Plan, path: Path) -> bool:
         return True
     plan.add(f"remove the gate from {path}", lambda: write(path, rest))
     return False
-
-
-def _move_back(plan: Plan, aside: Path, home: Path, *, is_free: bool) -> None:
-    if is_free:
-        plan.add(f"move {aside} back to {home}", lambda: aside.rename(home))
-    else:
-        plan.add(f"note: {home} was changed since, so your earlier hook stays at {aside}")
 
 
 def _is_our_link(path: Path, folder: Path) -> bool:

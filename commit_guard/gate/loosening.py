@@ -20,7 +20,7 @@ ASK_THE_USER = (
 
 
 def find_loosenings(git: Git, commits: list[str], policy: Policy) -> Iterator[Finding]:
-    """What each commit lets through that none of its parents did."""
+    """What each commit allows that none of its parents allowed."""
     paths = (POLICY_FILE, OWN_FOLDER, BASELINE_FILE, *policy.extended_paths)
     options = ("--stdin", "--root", "-m", "--no-patch", "--format=%H %P", "--")
     pathspecs = (f":(top,literal){path}" for path in paths)

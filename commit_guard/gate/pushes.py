@@ -2,7 +2,7 @@
 
 from commit_guard.agents.markers import run_by_agent
 from commit_guard.api.pushes import BRANCHES, Destination, outcome_of_push
-from commit_guard.gate.reporting import policy_for, refuse, tell, tell_warnings
+from commit_guard.gate.reporting import conclude, policy_for, tell
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
 
@@ -32,8 +32,4 @@ def check_push(lines: list[str], remote: str = "", url: str = "") -> bool:
         sources=sources,
         for_agent=run_by_agent(),
     )
-    if outcome.findings:
-        refuse(repository, "Push refused by commit-guard. Nothing was sent.", outcome, [])
-        return False
-    tell_warnings(repository, outcome)
-    return True
+    return conclude(repository, outcome, "Push refused by commit-guard. Nothing was sent.", [])

@@ -25,15 +25,21 @@ def tell(news: str) -> None:
     print(f"commit-guard: {news}", file=sys.stderr, flush=True)
 
 
-def tell_warnings(repository: Repository, outcome: Outcome) -> None:
-    if outcome.warnings:
-        _tell(repository, outcome, [], [])
+def conclude(repository: Repository, outcome: Outcome, refusal: str, advice: list[str]) -> bool:
+    """Print and log any report, and return whether git may go on. Warnings get no advice."""
+    if not (outcome.findings or outcome.warnings):
+        return True
+    from commit_guard.report import text
+    from commit_guard.report.log import log_outcome
 
-
-def refuse(repository: Repository, headline: str, outcome: Outcome, advice: list[str]) -> None:
-    if not run_by_agent():
-        advice = [*advice, f"To go ahead on purpose, run the command again with {SKIP_VARIABLE}=1."]
-    _tell(repository, outcome, [headline, ""], advice)
+    lines = [text.render(outcome, for_agent=run_by_agent(), colour=text.wants_colour(sys.stderr))]
+    if outcome.findings:
+        lines = [refusal, "", *lines, *map(text.inert, advice)]
+        if not run_by_agent():
+            lines.append(f"To go ahead on purpose, run the command again with {SKIP_VARIABLE}=1.")
+    print("\n".join(lines), file=sys.stderr, flush=True)
+    log_outcome("git", repository.top or repository.git_dir, outcome)
+    return not outcome.findings
 
 
 def log_skip(repository: Repository, event: str, lines: list[str]) -> None:
@@ -47,12 +53,3 @@ def log_skip(repository: Repository, event: str, lines: list[str]) -> None:
         place = f"{lines[0][:12]} on {lines[-1].rpartition(' ')[2]}"
     entry = {"decision": "skip", "rule": SKIP_VARIABLE, "place": place}
     write_entries("git", repository.top or repository.git_dir, [entry])
-
-
-def _tell(repository: Repository, outcome: Outcome, opening: list[str], advice: list[str]) -> None:
-    from commit_guard.report import text
-    from commit_guard.report.log import log_outcome
-
-    report = text.render(outcome, for_agent=run_by_agent(), colour=text.wants_colour(sys.stderr))
-    print("\n".join([*opening, report, *map(text.inert, advice)]), file=sys.stderr, flush=True)
-    log_outcome("git", repository.top or repository.git_dir, outcome)
