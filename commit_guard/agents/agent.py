@@ -86,7 +86,6 @@ class Agent:
 
     def __init__(self) -> None:
         self.name = type(self).__name__.lower()
-        self.tells_after = bool(self.after_event)
         # Each tool's name, and its kind of ToolCall.
         self.tools = dict.fromkeys(self.shell_tools, BASH)
         self.tools |= dict.fromkeys(self.read_tools, READ)
@@ -111,7 +110,7 @@ class Agent:
 
     def is_after(self, event: Event) -> bool:
         moment = text_at(event, "hook_event_name", self.event)
-        return self.tells_after and moment.lower() == self.after_event.lower()
+        return bool(self.after_event) and moment.lower() == self.after_event.lower()
 
     def read_tool(self, event: Event, tool: str, arguments: object) -> ToolCall:
         """Read one tool's call. A tool that is not the agent's own counts as an MCP server's."""

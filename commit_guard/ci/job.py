@@ -14,7 +14,7 @@ from commit_guard.ci.base_policy import BasePolicy
 from commit_guard.ci.clone import FULL_CLONE, Clone
 from commit_guard.ci.events import Proposal, Push, read_event
 from commit_guard.ci.scope import Scope, find_scope
-from commit_guard.ci.strangers import without_our_program
+from commit_guard.ci.source import without_our_program
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import SECRET, Outcome

@@ -9,7 +9,7 @@ from commit_guard.api.rewriting import advise_fix
 from commit_guard.checks import run_checks
 from commit_guard.ci.base_policy import BaseFiles, require_usable_policy
 from commit_guard.ci.events import commit_or_none
-from commit_guard.ci.strangers import without_our_program
+from commit_guard.ci.source import without_our_program
 from commit_guard.core.errors import GuardError
 from commit_guard.core.finding import Finding, Outcome
 from commit_guard.core.policy import load_policy, on_disk

@@ -1,6 +1,7 @@
-"""Web addresses of repositories, and the one that this copy of commit-guard was installed from."""
+"""Web addresses of repositories, and telling a contributor how to get this copy, or do without."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,6 +10,8 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+
+from commit_guard.api.rewriting import STEP_INDENT
 
 # Any user name or token is left out, and so is all that YAML or a shell would read specially.
 REMOTE_URL = re.compile(
@@ -114,3 +117,27 @@ def _behind_alias(host: str) -> str:
     settings = subprocess.run([ssh, "-G", host], capture_output=True, text=True, input="").stdout
     found = re.search(r"(?m)^hostname (\S+)", settings)
     return found[1] if found else host
+
+
+def without_our_program(fork_point: str | None, *push: str) -> list[str]:
+    """Lines on installing it, and on cleaning the commits after `fork_point` with git alone."""
+    lines = []
+    if requirement := _requirement():
+        lines += ["To install commit-guard:", f"{STEP_INDENT}pipx install {requirement}"]
+    if fork_point:
+        steps = (f"git reset --soft {fork_point[:12]}", "git commit --all", *push)
+        lines.append(
+            "Without commit-guard, take the findings out of your files, then replace your commits"
+            " with one, under your own name and with a new message:"
+        )
+        lines += [STEP_INDENT + step for step in steps]
+    return lines
+
+
+def _requirement() -> str | None:
+    # The action is installed from a folder, so it names its own repository.
+    repository, _, ref = os.environ.get("COMMIT_GUARD_ACTION", "").partition("@")
+    if repository and ref and (site := os.environ.get("GITHUB_SERVER_URL")):
+        return f"git+{site}/{repository}@{ref}"
+    source = own_source(through_clone=False)
+    return source.requirement if source else None

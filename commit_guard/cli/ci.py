@@ -16,9 +16,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from commit_guard.ci.job import Checked, check_job
-from commit_guard.cli.output import FORMATS, add_config_option, finish, render
+from commit_guard.cli.output import FORMATS, add_config_option, finish, print_lines, render
 from commit_guard.report.github import job_summary
-from commit_guard.report.text import inert
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -40,16 +39,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     checked = check_job(args.base, args.config, args.require, commits_only=args.commits_only)
-    _tell(checked.notes)
+    print_lines(checked.notes, sys.stderr)
     status = _report(checked, args)
     sys.stdout.flush()
-    _tell(checked.advice)
+    print_lines(checked.advice, sys.stderr)
     return status
-
-
-def _tell(lines: list[str]) -> None:
-    for line in lines:
-        print(inert(line), file=sys.stderr)
 
 
 def _report(checked: Checked, args: Namespace) -> int:

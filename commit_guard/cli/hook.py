@@ -117,7 +117,7 @@ def _strictest(agent: Agent, calls: list[ToolCall], guards: bool) -> Verdict:
 def _verdict(agent: Agent, call: ToolCall, guards: bool) -> Verdict:
     verdict = Verdict() if call.has_run else judge(call, guards=guards)
     writes_text = call.kind == WRITE and call.text
-    is_time_to_tell = call.has_run or not agent.tells_after
+    is_time_to_tell = call.has_run or not agent.after_event
     if writes_text and is_time_to_tell and verdict.decision == PASS:
         from commit_guard.hook.written import notice_of_secrets
 

@@ -11,15 +11,14 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
 
 from commit_guard.cli import CLEAN
 from commit_guard.cli.check import progress_bar
+from commit_guard.cli.output import print_lines
 from commit_guard.install import adoption
 from commit_guard.install.agents.setup import install_found
 from commit_guard.install.gate import setup as gate
 from commit_guard.report.commands import our_command
-from commit_guard.report.text import inert
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,14 +27,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    _tell(adoption.adopt(".", warn=args.warn, dry_run=args.dry_run, progress=progress_bar))
-    _tell(gate.install(".", agents_only=False, everywhere=False, dry_run=args.dry_run))
-    _tell(install_found(dry_run=args.dry_run))
+    print_lines(adoption.adopt(".", warn=args.warn, dry_run=args.dry_run, progress=progress_bar))
+    print_lines(gate.install(".", agents_only=False, everywhere=False, dry_run=args.dry_run))
+    print_lines(install_found(dry_run=args.dry_run))
     if not args.dry_run:
         print(f"Commit what is staged. To prove that the guard is on: {our_command()} doctor")
     return CLEAN
-
-
-def _tell(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(inert(line), flush=True)

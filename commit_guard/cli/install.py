@@ -21,9 +21,9 @@ from commit_guard.agents.agent import PROJECT
 from commit_guard.cli import install_steps as steps
 from commit_guard.core.errors import GuardError
 from commit_guard.hook.extras import EXTRAS, parse_extra
-from commit_guard.install.agents import machine
 from commit_guard.install.agents import setup as agents
 from commit_guard.install.agents.attribution import KEEP, OFF
+from commit_guard.install.agents.hook_line import require_importable
 from commit_guard.install.agents.plan import Options
 from commit_guard.install.gate import setup as gate
 
@@ -60,7 +60,7 @@ def run(args: Namespace) -> int:
     if args.scope != PROJECT:
         if args.cloud_source is not None:
             raise GuardError("--cloud needs --project, since cloud sessions read no other file.")
-        machine.require_importable()
+        require_importable()
     status = steps.carry_out(targets, lambda target: _install(target, args))
     if not (status or args.dry_run):
         print("To prove that it works: commit-guard doctor")
@@ -68,7 +68,7 @@ def run(args: Namespace) -> int:
 
 
 def _targets_found(args: Namespace) -> list[str]:
-    names = [agent.name for agent in machine.agents_found(args.scope)]
+    names = [agent.name for agent in agents.agents_found(args.scope)]
     has_gate = steps.wants_gate(args)
     how = f"Name one to install it anyway: {', '.join(NAMES)}."
     if not names and not has_gate:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from commit_guard.agents import NAMES, all_agents, load_agent
 from commit_guard.agents.agent import LOCAL, PROJECT, USER
 from commit_guard.cli import CLEAN, FAILED
+from commit_guard.cli.output import print_lines
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.install.agents import machine
-from commit_guard.report.text import inert
+from commit_guard.core.paths import work_tree_around
 
 GATE = "git"
 TARGETS = (*NAMES, GATE)
@@ -77,11 +77,10 @@ def carry_out(targets: Iterable[str], step: Callable[[str], list[str]]) -> int:
         except (GuardError, OSError) as error:
             lines, stream = f"commit-guard: {target}: {describe(error)}".split("\n"), sys.stderr
             status = FAILED
-        for line in lines:
-            print(inert(line), file=stream, flush=True)
+        print_lines(lines, stream)
     return status
 
 
 def wants_gate(args: Namespace) -> bool:
     """Whether the gate is a target, where none is named."""
-    return bool(args.everywhere or args.under) or machine.in_repository()
+    return bool(args.everywhere or args.under or work_tree_around("."))

@@ -55,12 +55,8 @@ def run(args: Namespace) -> int:
         if len(shown) < len(entries):
             print(f"The last {len(shown):,} of {len(entries):,} entries. --all shows the rest.")
         for entry in shown:
-            print(_row(entry))
+            print("  ".join(inert(str(entry[column])) for column in COLUMNS if entry.get(column)))
     return CLEAN
-
-
-def _row(entry: dict[str, Any]) -> str:
-    return "  ".join(inert(str(entry[column])) for column in COLUMNS if entry.get(column))
 
 
 def _totals(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Printing an Outcome, for the commands that check."""
+"""What the commands print, and their options for it."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from commit_guard.report.printing import print_document
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
+    from typing import TextIO
 
     from commit_guard.core.finding import Outcome
 
@@ -25,6 +26,11 @@ def add_format_option(parser: ArgumentParser) -> None:
 
 def add_config_option(parser: ArgumentParser) -> None:
     parser.add_argument("--config", metavar="FILE", help="a policy that overrides the repository's")
+
+
+def print_lines(lines: list[str], stream: TextIO | None = None) -> None:
+    for line in lines:
+        print(text.inert(line), file=stream, flush=True)
 
 
 def finish(outcome: Outcome, format_name: str = "text", *, with_comments: bool = False) -> int:
@@ -43,7 +49,10 @@ def render(
 ) -> str:
     """`with_comments` lists new allow comments in a text report, as all the others do."""
     if format_name == "text":
-        comments = _allow_comments(outcome) if with_comments else ""
+        comments = ""
+        if with_comments and outcome.allow_comments:
+            heading = f"For review, {text.count(len(outcome.allow_comments), 'new exemption')}:"
+            comments = f"{heading}\n\n{text.render_findings(outcome.allow_comments)}\n\n"
         for_agent = bool(outcome.reported()) and run_by_agent()
         return comments + text.render(outcome, for_agent=for_agent, colour=colour)
     from commit_guard.report import documents, github
@@ -55,13 +64,6 @@ def render(
         "github": github.render,
     }
     return renderers[format_name](outcome)
-
-
-def _allow_comments(outcome: Outcome) -> str:
-    if not outcome.allow_comments:
-        return ""
-    heading = f"For review, {text.count(len(outcome.allow_comments), 'new exemption')}:"
-    return f"{heading}\n\n{text.render_findings(outcome.allow_comments)}\n\n"
 
 
 def finish_commit(outcome: Outcome, format_name: str = "text") -> int:

@@ -13,7 +13,6 @@ from commit_guard.api import trust
 from commit_guard.checks import run_checks
 from commit_guard.cli import CLEAN
 from commit_guard.cli.output import add_config_option
-from commit_guard.core.policy import Policy
 from commit_guard.core.policy.keys import KEYS
 from commit_guard.install.agents.setup import are_guards_installed
 from commit_guard.report.printing import masked, print_document
@@ -30,10 +29,15 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     policy = trust.for_person(".", args.config)
     run_checks([], policy)  # only the checks know whether the rules that it names exist
-    settings = {key: _setting(policy, key) for key in KEYS}
     has_guards = are_guards_installed()
-    for key, setting in settings.items():
-        setting["in_force"] = has_guards or not key.startswith("guards.")
+    settings: dict[str, dict[str, Any]] = {}
+    for key in KEYS:
+        settings[key] = {
+            "value": policy.value(key),
+            "sources": policy.sources.get(key, []),
+            "fixed": policy.is_fixed(key),
+            "in_force": has_guards or not key.startswith("guards."),
+        }
     if args.format == "json":
         print_document(masked(json.dumps({"policy": settings}, indent=2)))
         return CLEAN
@@ -46,8 +50,3 @@ def run(args: Namespace) -> int:
             source += " (off: not installed. See `commit-guard install --guards`)"
         print(inert(f"{assignment:{VALUE_WIDTH}}  # {source}"))
     return CLEAN
-
-
-def _setting(policy: Policy, key: str) -> dict[str, Any]:
-    is_fixed = policy.is_fixed(key)
-    return {"value": policy.value(key), "sources": policy.sources.get(key, []), "fixed": is_fixed}

@@ -17,9 +17,8 @@ from commit_guard.cli import install_steps as steps
 from commit_guard.hook.extras import require_known
 from commit_guard.install.agents import cloud
 from commit_guard.install.agents import setup as agents
-from commit_guard.install.agents.files import mentions_us, settings_path
+from commit_guard.install.agents.files import expects_our_hook, mentions_us, settings_path
 from commit_guard.install.agents.plan import Options
-from commit_guard.install.agents.receipt import expects_our_hook
 from commit_guard.install.gate import setup as gate
 
 

@@ -117,7 +117,7 @@ def test_a_file_tool_cannot_replace_the_users_policy(box, agent):
     assert "disables-guard" in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("agent", [name for name in USER_FILES if load_agent(name).tells_after])
+@pytest.mark.parametrize("agent", [name for name in USER_FILES if load_agent(name).after_event])
 def test_a_written_secret_is_told_once_after_the_tool(repo, agent):
     adapter = load_agent(agent)
     arguments = {"file_path": str(repo.write("deploy.env", LEAK)), "content": LEAK}

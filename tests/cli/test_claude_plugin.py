@@ -16,7 +16,7 @@ from support import LEAK, PROJECT, TOKEN
 
 from commit_guard import __version__
 from commit_guard.agents import load_agent
-from commit_guard.install.agents.fallback import COMMIT_EVENT, COMMIT_EVENT_ESCAPED
+from commit_guard.install.agents.hook_line import COMMIT_EVENT, COMMIT_EVENT_ESCAPED
 
 HOOKS = {
     name: groups

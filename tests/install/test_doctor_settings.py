@@ -14,8 +14,13 @@ from support import LEAK, TOKEN
 from commit_guard.agents import load_agent
 from commit_guard.agents.dropped_settings import why_dropped
 from commit_guard.install.agents.settings import Settings
-from commit_guard.install.doctor.configuration import Configuration
-from commit_guard.install.doctor.switches import PLUGIN, SETTINGS, hash_of, switched_off
+from commit_guard.install.doctor.configuration import (
+    PLUGIN,
+    SETTINGS,
+    Configuration,
+    hash_of,
+    switched_off,
+)
 
 CLAUDE = load_agent("claude")
 PRIVATE_MOUNTS = ("unshare", "--user", "--map-root-user", "--mount")

@@ -14,8 +14,13 @@ from support import LEAK
 from commit_guard.agents import all_agents, load_agent
 from commit_guard.agents.agent import PROJECT, USER
 from commit_guard.install.agents import hook_line
-from commit_guard.install.agents.fallback import CANNOT_RUN, COMMIT_EVENT_ESCAPED
-from commit_guard.install.agents.hook_line import HookLine, program_of, recognise
+from commit_guard.install.agents.hook_line import (
+    CANNOT_RUN,
+    COMMIT_EVENT_ESCAPED,
+    HookLine,
+    program_of,
+    recognise,
+)
 
 CLAUDE = load_agent("claude")
 WITH_LINES = [agent for agent in all_agents() if not agent.files[USER].endswith(".js")]

@@ -12,6 +12,7 @@ class Folders:
         self.data = data
         self.project_file = os.path.join(root, "pyproject.toml")
         self.libraries = os.path.join(data, f"lib-{sys.implementation.cache_tag}")
+        self.log = os.path.join(data, "setup.log")
         # A copy of the project file that the libraries were installed for.
         self.receipt = os.path.join(self.libraries, "installed-for.toml")
 

@@ -48,7 +48,7 @@ def why_missing(folders: Folders) -> str | None:
     return (
         "The commit-guard plugin could not set itself up."
         " It needs pip, venv or uv, and the network once, to install its dependencies."
-        f" Ask the user to read {_log(folders)}. The next command tries again."
+        f" Ask the user to read {Path(folders.log)}. The next command tries again."
     )
 
 
@@ -62,7 +62,7 @@ def install(folders: Folders) -> None:
             receipt.write_bytes(project)  # an update that needs nothing new
             return
         with (
-            _log(folders).open("wb") as log,
+            open(folders.log, "wb") as log,
             tempfile.TemporaryDirectory(dir=folders.data) as scratch,
         ):
             draft = Path(scratch, "lib")
@@ -95,7 +95,3 @@ def _succeeds(argv: list[str], log: int) -> bool:
         argv, env=env, stdout=log, stderr=log, timeout=INSTALL_SECONDS, check=False
     )
     return done.returncode == 0
-
-
-def _log(folders: Folders) -> Path:
-    return Path(folders.data, "setup.log")

@@ -16,9 +16,14 @@ from commit_guard.core.policy import KNOWN_FINDINGS_FILE, OWN_FOLDER, POLICY_FIL
 from commit_guard.git.repository import Repository, Revision
 from commit_guard.git.run import Git
 from commit_guard.install.adoption import ci_files, detect_secrets, gitleaks
-from commit_guard.install.adoption.gitleaks_ignore import Ignored
-from commit_guard.install.adoption.policy_file import HEADING, Draft, add_translation, new_policy
-from commit_guard.install.adoption.translation import Translation
+from commit_guard.install.adoption.gitleaks import Ignored
+from commit_guard.install.adoption.policy_file import (
+    HEADING,
+    TEMPLATE,
+    Draft,
+    Translation,
+    add_translation,
+)
 from commit_guard.report.audit import tally
 from commit_guard.report.commands import our_command
 from commit_guard.report.text import count
@@ -90,7 +95,7 @@ def _translations(draft: Draft) -> Iterator[Translation]:
 def _plan_policy(draft: Draft, warn: bool) -> Plan:
     plan = Plan("policy")
     if draft.read(POLICY_FILE) is None:
-        draft.contents[POLICY_FILE] = new_policy(warn=warn)
+        draft.contents[POLICY_FILE] = TEMPLATE.format(heading=HEADING, off="" if warn else "# ")
         plan.add(f"write {POLICY_FILE}{', which warns and blocks nothing' if warn else ''}")
     else:
         plan.add(f"{POLICY_FILE} is there already")

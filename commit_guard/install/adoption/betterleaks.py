@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Callable
 
-from commit_guard.install.adoption.translation import Table, all_of, words_as_patterns
+from commit_guard.install.adoption.policy_file import Table, all_of, words_as_patterns
 
 # Given a subject ("path", "secret", "match" or "line") and patterns, it returns their allowances.
 Matching = Callable[[str, list[str]], list[Table]]

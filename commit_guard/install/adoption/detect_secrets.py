@@ -7,7 +7,7 @@ from detect_secrets.core.baseline import upgrade
 
 from commit_guard.core.errors import GuardError
 from commit_guard.core.policy import BASELINE_FILE, Folder
-from commit_guard.install.adoption.translation import Table, Translation
+from commit_guard.install.adoption.policy_file import Table, Translation
 
 FILTERS = "detect_secrets.filters."
 PATTERN_FILTERS = {

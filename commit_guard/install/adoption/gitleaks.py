@@ -1,17 +1,20 @@
-"""A config of gitleaks 8 or Betterleaks, translated so that it never allows more than it did."""
+"""The config and ignore file of gitleaks 8 or Betterleaks. We never allow more than they did."""
 
 import re
 import tomllib
+from collections import defaultdict
 from functools import cache
 from importlib import resources
 from typing import Any
 
 from commit_guard.checks.secrets.catalogue import catalogue
+from commit_guard.checks.secrets.reporting.findings import FINGERPRINT_LENGTH
 from commit_guard.core.errors import GuardError
+from commit_guard.core.finding import Finding
 from commit_guard.core.policy import Folder, Policy
 from commit_guard.core.policy.patterns import checked_pattern, group_count
 from commit_guard.install.adoption.betterleaks import Filter
-from commit_guard.install.adoption.translation import Table, Translation, all_of, anywhere
+from commit_guard.install.adoption.policy_file import Draft, Table, Translation, all_of, anywhere
 
 CONFIG_NAMES = (".betterleaks.toml", "betterleaks.toml", ".gitleaks.toml", "gitleaks.toml")
 CONFIG_FILES = (*CONFIG_NAMES, *(f".github/{name}" for name in CONFIG_NAMES))
@@ -28,6 +31,9 @@ LIST_KEYS |= {"targetrules"}
 PATTERN_KEYS = {"path": "path_patterns", "secret": "value_patterns", "line": "line_patterns"}
 ANY_CONTENT = "(?s).+"
 ANCHOR = re.compile(r"(?<![\[\\])\^|(?<!\\)\$(?![^\[\]]*\])|\\[Az]")
+IGNORE_FILES = (".betterleaksignore", ".gitleaksignore")
+PLACE = re.compile(r"(?:(?P<commit>[0-9a-f]{40}):)?(?P<path>[^:]+):(?P<rule>[^:]+):(?P<line>\d+)")
+SHA256 = re.compile(r"[0-9a-fA-F]{64}")
 
 
 def translate(files: Folder) -> Translation | None:
@@ -267,3 +273,30 @@ def _strings(value: Any) -> list[str]:
 
 def _slug(description: str) -> str:
     return "-".join(re.findall(r"\w+", description.lower()))
+
+
+class Ignored:
+    """`fingerprints` are those of the values that it allows everywhere, as our allow list does."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.path = next((path for path in IGNORE_FILES if draft.read(path) is not None), "")
+        self.places: dict[tuple[str | None, str | None, int | None], list[str]] = defaultdict(list)
+        self.fingerprints: set[str] = set()
+        self.left: list[str] = []
+        lines = draft.text(self.path).splitlines() if self.path else []
+        for number, line in enumerate(map(str.strip, lines), 1):
+            if entry := PLACE.fullmatch(line.replace("\\", "/")):
+                place = (entry["commit"], entry["path"].removeprefix("./"), int(entry["line"]))
+                scope = default_scopes().get(entry["rule"], {})
+                self.places[place] += [entry["rule"], *scope.get("rules", ())]
+            elif SHA256.fullmatch(line):
+                self.fingerprints.add(line[:FINGERPRINT_LENGTH].lower())
+            elif line and not line.startswith("#"):
+                self.left.append(f"line {number}, which is no fingerprint")
+
+    def names(self, finding: Finding) -> bool:
+        """Whether an entry names the finding's place. One without a commit is for every commit."""
+        return any(
+            finding.rule in self.places.get((commit, finding.path, finding.line), ())
+            for commit in (finding.commit, None)
+        )

@@ -58,7 +58,7 @@ class Attribution:
             return "Its own attribution: left as you have it."
         if choice == OFF:
             self.is_kept = False
-            return self._turn_off()
+            return self._change("off", self.agent.attribution_off)
         if self.is_kept:
             return None
         if key := _disclosure_key():
@@ -69,7 +69,7 @@ class Attribution:
             return f"Its own attribution: left as it is set in {path}. {HOW_TO_FORCE}"
         if _policy_allows(self.agent.trailer):
             return f"Its own attribution: left on, because the policy allows it. {HOW_TO_FORCE}"
-        return f"{self._turn_off()} To keep it: --keep-attribution"
+        return f"{self._change('off', self.agent.attribution_off)} To keep it: --keep-attribution"
 
     def uninstall(self) -> str | None:
         """Restore each value that we wrote, unless the user has changed it since."""
@@ -93,9 +93,6 @@ class Attribution:
             edits.write(self.record_path, json.dumps(record).encode())
         else:
             self.record_path.unlink(missing_ok=True)
-
-    def _turn_off(self) -> str:
-        return self._change("off", self.agent.attribution_off)
 
     def _disclose(self, trailer: str) -> str | None:
         agent, document = self.agent, self.settings.document

@@ -8,13 +8,15 @@ from pathlib import Path
 from commit_guard.agents import all_agents
 from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
 from commit_guard.checks.secrets import mask_secrets
+from commit_guard.core import edits
 from commit_guard.core.errors import GuardError, describe
-from commit_guard.install.agents import cloud, machine
+from commit_guard.core.paths import work_tree_around
+from commit_guard.core.policy import folder_around
+from commit_guard.install.agents import cloud
 from commit_guard.install.agents.attribution import Attribution, attribution_path
-from commit_guard.install.agents.fallback import cloud_command
-from commit_guard.install.agents.files import Edit, mentions_us, read_text, settings_path
+from commit_guard.install.agents.files import Edit, Receipt, mentions_us, read_text, settings_path
+from commit_guard.install.agents.hook_line import cloud_command, require_importable
 from commit_guard.install.agents.plan import Options, installed_lines, plan_install, plan_uninstall
-from commit_guard.install.agents.receipt import Receipt
 
 PLAIN = Options()
 
@@ -60,14 +62,18 @@ class Job:
             self.attribution.save_record()
 
 
-def install_found(scope: str = USER, *, dry_run: bool = False) -> list[str]:
+def agents_found(scope: str) -> list[Agent]:
+    return [agent for agent in all_agents() if scope in agent.files and agent.is_found()]
+
+
+def install_found(*, dry_run: bool) -> list[str]:
     """Guard each agent that is found. One that fails raises GuardError once the rest are done."""
-    agents, lines, failures = machine.agents_found(scope), [], []
-    if agents and scope != PROJECT:
-        machine.require_importable()
+    agents, lines, failures = agents_found(USER), [], []
+    if agents:
+        require_importable()
     for agent in agents:
         try:
-            lines += install(agent, scope, dry_run=dry_run)
+            lines += install(agent, USER, PLAIN, dry_run=dry_run)
         except (GuardError, OSError) as error:
             failures.append(f"{agent.title}: {describe(error)}")
     if failures:
@@ -75,9 +81,7 @@ def install_found(scope: str = USER, *, dry_run: bool = False) -> list[str]:
     return lines
 
 
-def install(
-    agent: Agent, scope: str, options: Options = PLAIN, *, dry_run: bool = False
-) -> list[str]:
+def install(agent: Agent, scope: str, options: Options, *, dry_run: bool) -> list[str]:
     hooks = plan_install(agent, scope, options)
     job = Job(agent, scope, hooks)
     job.change_attribution(lambda setting: setting.install(options.attribution))
@@ -88,7 +92,7 @@ def install(
         return _told(f"{agent.title}: already installed in {hooks.path}", notes)
     if dry_run:
         return job.preview()
-    if scope == LOCAL and machine.keep_out_of_git(hooks.path):
+    if scope == LOCAL and _keep_out_of_git(hooks.path):
         notes.append("The file holds your own paths, so this clone now ignores it.")
     if scope == PROJECT:
         notes.append("Commit the file. Everyone who uses it needs commit-guard on their PATH.")
@@ -100,9 +104,7 @@ def install(
     return _told(f"{agent.title}: installed in {hooks.path}", notes)
 
 
-def uninstall(
-    agent: Agent, scope: str, options: Options = PLAIN, *, dry_run: bool = False
-) -> list[str]:
+def uninstall(agent: Agent, scope: str, options: Options, *, dry_run: bool) -> list[str]:
     """Remove our hooks, or with options only what they name."""
     hooks = plan_uninstall(agent, scope, options)
     job, is_whole = Job(agent, scope, hooks), options == PLAIN
@@ -134,6 +136,26 @@ def are_guards_installed() -> bool:
                 if any(line.guards for line in installed_lines(agent, path)):
                     return True
     return False
+
+
+def _keep_out_of_git(path: Path) -> bool:
+    """Have this clone ignore a personal file. Says whether that was needed."""
+    if not work_tree_around(".") or not shutil.which("git"):
+        return False
+    import git  # fails where there is no git
+
+    top = Path(folder_around(".").top)
+    commands, name = git.Git(top), path.relative_to(top).as_posix()
+    # Status 1 means "not ignored". Any other failure is a repository that we should leave alone.
+    status, _, _ = commands.check_ignore(
+        "--no-index", name, with_extended_output=True, with_exceptions=False
+    )
+    if status != 1:
+        return False
+    exclude = top / commands.rev_parse("--git-path", "info/exclude")
+    before = exclude.read_bytes() if exclude.exists() else b""
+    edits.write(exclude, before + f"\n/{name}\n".encode())
+    return True
 
 
 def _about_cloud(agent: Agent, hooks: Edit) -> str:

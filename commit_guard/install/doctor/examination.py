@@ -23,7 +23,7 @@ from commit_guard.install.adoption import ci_files, not_carried_over
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
 from commit_guard.install.doctor.agents import examine_agent
 from commit_guard.install.doctor.framework import examine_framework
-from commit_guard.install.gate.setup import diagnose
+from commit_guard.install.gate.diagnosis import diagnose
 from commit_guard.install.made_up_leak import LEAK_FILE, leak_text
 
 

@@ -1,6 +1,7 @@
-"""Our hook in one of an agent's files."""
+"""Our hook in one of an agent's files: whether the client runs it, and obeys its answer."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -8,17 +9,15 @@ from commit_guard.agents.agent import LOCAL, PROJECT, USER, Agent
 from commit_guard.agents.dropped_settings import why_dropped
 from commit_guard.core.errors import GuardError, describe
 from commit_guard.install.agents import cloud, templated
-from commit_guard.install.agents.fallback import cloud_command
-from commit_guard.install.agents.files import mentions_us
-from commit_guard.install.agents.hook_line import HookLine, program_of
+from commit_guard.install.agents.files import expects_our_hook, mentions_us
+from commit_guard.install.agents.hook_line import HookLine, cloud_command, program_of
 from commit_guard.install.agents.plan import installed_lines
-from commit_guard.install.agents.receipt import expects_our_hook
-from commit_guard.install.agents.settings import Settings
+from commit_guard.install.agents.settings import Entry, Settings
 from commit_guard.install.doctor import ADVICE, BROKEN, NOTE, OK, Line
-from commit_guard.install.doctor.configuration import Configuration
-from commit_guard.install.doctor.entries import shell_entry, unseen, why_cannot_block, why_not_fired
+from commit_guard.install.doctor.configuration import MANAGED, Configuration, untrusted
 from commit_guard.install.doctor.proof import prove, shell_argv
-from commit_guard.install.doctor.switches import MANAGED, untrusted
+
+TIMEOUT_KEYS = ("timeout", "timeoutSec")
 
 
 def install_command(agent: Agent, scope: str) -> str:
@@ -74,9 +73,9 @@ class HookFile:
             return [Line(BROKEN, what, "fix or remove that setting")]
         guards = [each for each in installed if not each.line.extra]
         entries = [each.entry for each in guards]
-        if not (entry := shell_entry(agent, entries)):
-            return [self._broken(why_not_fired(agent, entries))]
-        if fault := _why_ignored(settings) or why_cannot_block(agent, entry):
+        if not (entry := _shell_entry(agent, entries)):
+            return [self._broken(_why_not_fired(agent, entries))]
+        if fault := _why_ignored(settings) or _why_cannot_block(agent, entry):
             return [self._broken(fault)]
         hook_line = next(each.line for each in guards if each.entry == entry)
         text = entry.handler[agent.command_key]
@@ -127,3 +126,63 @@ def _older_clients(settings: Settings) -> list[Line]:
         return []
     what = f"older versions of {settings.agent.title} skip the hooks in {settings.path}"
     return [Line(ADVICE, what, 'write "attribution" as {"commit": "", "pr": ""}')]
+
+
+def _shell_entry(agent: Agent, entries: list[Entry]) -> Entry | None:
+    """The entry that sees shell commands. One that can block comes first."""
+    firing = _firing(entries, agent.event, agent.shell_tools[0])
+    return min(firing, key=lambda entry: bool(_why_cannot_block(agent, entry)), default=None)
+
+
+def _why_not_fired(agent: Agent, entries: list[Entry]) -> str:
+    shell_tool = agent.shell_tools[0]
+    for entry in entries:
+        if entry.event == agent.event:
+            return f"has the matcher {entry.matcher!r}, which does not fire for {shell_tool}"
+    return f"is not listed under {agent.event}"
+
+
+def _why_cannot_block(agent: Agent, entry: Entry) -> str | None:
+    handler, wanted = entry.handler, agent.handler("")
+    if "type" in wanted and handler.get("type") != wanted["type"]:
+        return 'lacks "type": "command"'
+    if agent.command_key not in handler:
+        return "has no command for this system"
+    if "if" in handler:
+        return "has an `if`, which misses commits such as `git -C . commit`"
+    if handler.get("async") or handler.get("asyncRewake"):
+        return "runs in the background, where it can block nothing"
+    for key in TIMEOUT_KEYS:
+        seconds = handler.get(key)
+        if isinstance(seconds, int | float) and seconds < wanted.get(key, 0) / 2:
+            return "can time out before it answers, and the command then runs"
+    return None
+
+
+def unseen(agent: Agent, entries: list[Entry], *, path: str, guards: bool) -> list[str]:
+    """The tools and events that `install` would cover today, and these entries do not."""
+    blocking = [entry for entry in entries if not _why_cannot_block(agent, entry)]
+    missed = []
+    for event, matcher in agent.matchers(guards).items():
+        tools = (matcher or "").removeprefix("^(").removesuffix(")$").split("|")
+        tools = [tool for tool in tools if not _firing(blocking, event, tool)]
+        if not tools or event in agent.events_left_alone(path):
+            continue
+        missed += tools if matcher and event != agent.after_event else [event]
+    return ["MCP tools" if name == agent.mcp_tools else name for name in missed]
+
+
+def _firing(entries: list[Entry], event: str, tool: str) -> list[Entry]:
+    return [entry for entry in entries if entry.event == event and _fires(entry.matcher, tool)]
+
+
+def _fires(matcher: object, tool: str) -> bool:
+    """Whether a matcher fires for a tool's name, or for a part of ours such as `mcp__.*`."""
+    if matcher in (None, "", "*") or tool in str(matcher).split("|"):
+        return True
+    if re.fullmatch(r"[\w|]+", str(matcher)):
+        return False
+    try:
+        return bool(re.search(str(matcher), tool))
+    except re.error:
+        return False

@@ -10,7 +10,7 @@ from pathlib import Path
 from commit_guard.agents.agent import TIMEOUT_SECONDS, Agent
 from commit_guard.core.verdict import DENY
 from commit_guard.git.bash import find_bash
-from commit_guard.install.agents.fallback import CANNOT_RUN
+from commit_guard.install.agents.hook_line import CANNOT_RUN
 from commit_guard.install.made_up_leak import LEAK_FILE, plant_leak, scratch_repository
 
 COMMIT = "git add --all && git commit --message Test"

@@ -1,7 +1,7 @@
 """Finding the clones under a folder, and the list of those that were gated in bulk."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from commit_guard.core.edits import Plan
@@ -15,14 +15,18 @@ from commit_guard.install.gate.folders import git_in, set_list
 SKIPPED_FOLDERS = {"node_modules", "site-packages", ".venv", ".cache", ".cargo", ".terraform"}
 
 
-def clones_under(top: str) -> Iterator[str]:
+def clones_under(top: str) -> list[str]:
     """Each clone under a folder, nested ones too. Links to folders are not followed."""
     if not os.path.isdir(top):
         raise GuardError(f"{top} is not a folder.")
+    found = []
     for folder, folders, files in os.walk(os.path.abspath(top)):
         if ".git" in folders or ".git" in files:
-            yield folder
+            found.append(folder)
         folders[:] = sorted(set(folders) - SKIPPED_FOLDERS - {".git"})
+    if not found:
+        raise GuardError(f"there is no git repository under {os.path.abspath(top)}.")
+    return found
 
 
 class Batch:

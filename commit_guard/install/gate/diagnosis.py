@@ -1,18 +1,23 @@
-"""Finding the ways in which an installed gate silently does nothing."""
+"""Finding the ways in which an installed gate does nothing, and trying it on a made-up leak."""
 
 import os
 import shlex
+import shutil
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from commit_guard.agents import all_agents
+from commit_guard.core.edits import write
 from commit_guard.gate import SKIP_VARIABLE, scripts
+from commit_guard.gate.hook_files import BLOCK
 from commit_guard.gate.installed import (
     BLOCK_START,
     CHECKED,
     COMMIT_EVENT,
     CONFIG_HOOKS,
     CONFIG_NAMES,
+    EVENTS,
     GATE,
     MESSAGE_EVENT,
     Installed,
@@ -20,12 +25,14 @@ from commit_guard.gate.installed import (
     has,
     hook_slot,
     is_skipped,
+    read_file,
+    script_in,
     second_line_starts,
 )
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
 from commit_guard.install.gate.folders import git_in, why_hooks_are_off, work_trees
-from commit_guard.install.gate.proof import prove
+from commit_guard.install.made_up_leak import LEAK_FILE, plant_leak, scratch_repository
 
 Line = tuple[str, str, str]
 INSTALL = "commit-guard install git"
@@ -106,7 +113,7 @@ def _why_not_run(installed: Installed, event: str, install: str) -> tuple[str, s
 
 
 def _proof(installed: Installed, script: Script, install: str) -> Line:
-    if fault := prove(installed, script):
+    if fault := _prove(installed, script):
         return "broken", f"in a scratch repository, the gate {fault}", install
     if script.text != scripts.renewed(script):  # it may pass the proof, and skip this repository
         return "advice", f"{script.path} was edited, or is from another version", install
@@ -148,3 +155,54 @@ def _submodules(repository: Repository) -> list[str]:
     paths = [entry.partition("\n")[2] for entry in listing.split("\0") if entry]
     folders = [os.path.join(repository.top, path) for path in paths]
     return [folder for folder in folders if os.path.exists(os.path.join(folder, ".git"))]
+
+
+def _prove(installed: Installed, script: Script) -> str | None:
+    """What the gate did wrong, if anything."""
+    with scratch_repository() as ungated:
+        ungated.run("init", "--template=", "--bare", "../remote")
+        git = _with_the_gate(ungated, installed, script)
+        commit = ("commit", "--no-verify", "--allow-empty", "--message=Test")
+        if complaint := _complaint(git, *commit):
+            return f"refused a harmless commit: {complaint.strip().splitlines()[0]}"
+        plant_leak(git)
+        git.run("add", "--force", LEAK_FILE)
+        if LEAK_FILE not in _complaint(git, *commit):
+            return "did not report a leak in a commit"
+        Git(git.cwd, {**git.env, SKIP_VARIABLE: "1"}, git.options).run(*commit)
+        if LEAK_FILE not in _complaint(git, "push", "../remote", "HEAD:refs/heads/test"):
+            return "did not report a leak in a push"
+    return None
+
+
+def _with_the_gate(git: Git, installed: Installed, script: Script) -> Git:
+    """Git for the scratch repository, with the installed gate but none of the user's hooks."""
+    git_folder = Path(git.cwd or ".", ".git")
+    settings = {"core.hooksPath": ".git/hooks", "maintenance.auto": "false"}
+    if os.path.isfile(installed.local_script):
+        copy = Path(script_in(str(git_folder)))
+        copy.parent.mkdir()
+        shutil.copy2(installed.local_script, copy)
+    for event in EVENTS:
+        if installed.runs_from_file(event):
+            blocks = BLOCK.findall(read_file(installed.hook_file(event) or ""))
+            write(git_folder / "hooks" / event, scripts.OWN_FIRST_LINE + b"".join(blocks), 0o755)
+        else:
+            settings[f"hook.{CONFIG_NAMES[event]}.command"] = installed.config.commands[event]
+            settings[f"hook.{CONFIG_NAMES[event]}.event"] = event
+    options = [word for key, value in settings.items() for word in ("-c", f"{key}={value}")]
+    as_an_agent = dict.fromkeys(script.markers[:1], "1")
+    # Its one remote is a folder.
+    return Git(
+        git.cwd, git.env | as_an_agent | {"GIT_ALLOW_PROTOCOL": "file"}, options, online=True
+    )
+
+
+def _complaint(git: Git, *arguments: str) -> str:
+    """All that a failing git said, and nothing if it succeeded."""
+    process = git.start(*arguments)
+    try:
+        process.output()
+    except GitError as error:
+        return process.child.errors.decode(errors="replace") or str(error)
+    return ""

@@ -26,6 +26,7 @@ from commit_guard.install.gate.forwarding import add_forwarding, needs_forwardin
 
 # In a shared folder: the script of each repository that still needs the hooks.
 USERS_FILE = ".commit-guard-users"
+USERS = "the repositories that need this folder's hooks"
 # Before each line with which 0.2 hid its hooks in a work tree.
 EXCLUDE_MARK = b"# commit-guard\n"
 # Beside the script of a clone that is yet to add itself to the list. It holds the list's path.
@@ -126,13 +127,13 @@ def add_files_for_older_git(plan: Plan, repository: Repository) -> None:
 def add_to_shared_folder(plan: Plan, folder: Path, script: str) -> None:
     for event in INSTALLED_EVENTS:
         add_to_hook(plan, folder, event)
-    _set_users(plan, folder, _users(folder) | {script})
+    set_list(plan, folder / USERS_FILE, _users(folder) | {script}, USERS)
 
 
 def remove_from_folder(plan: Plan, folder: Path, script: str) -> None:
     """Remove the gate from a hooks folder, unless another repository still needs it there."""
     others = _users(folder) - {script}
-    _set_users(plan, folder, others)
+    set_list(plan, folder / USERS_FILE, others, USERS)
     if not others:
         remove_from_hooks(plan, folder)
 
@@ -154,10 +155,6 @@ def remove_hook_files(plan: Plan, repository: Repository) -> None:
 def _users(folder: Path) -> set[str]:
     listed = os.fsdecode(read_file(str(folder / USERS_FILE))).split("\n")
     return {script for script in listed if os.path.isfile(script)}
-
-
-def _set_users(plan: Plan, folder: Path, users: set[str]) -> None:
-    set_list(plan, folder / USERS_FILE, users, "the repositories that need this folder's hooks")
 
 
 def set_list(plan: Plan, path: Path, entries: set[str], what: str) -> None:

@@ -22,10 +22,9 @@ from commit_guard.gate.installed import (
 )
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
-from commit_guard.install.agents.machine import require_importable
+from commit_guard.install.agents.hook_line import require_importable
 from commit_guard.install.gate import clones, template
-from commit_guard.install.gate.clones import Batch
-from commit_guard.install.gate.diagnosis import diagnose, holes
+from commit_guard.install.gate.diagnosis import holes
 from commit_guard.install.gate.folders import (
     add_files_for_older_git,
     add_hook_files,
@@ -33,8 +32,6 @@ from commit_guard.install.gate.folders import (
     remove_hook_files,
     remove_script,
 )
-
-__all__ = ["diagnose", "install", "uninstall"]
 
 SUBJECT = "git gate"
 
@@ -53,10 +50,10 @@ def install(
     install_in = partial(_install_in, agents_only=agents_only, dry_run=dry_run)
     if not everywhere and under is None:
         return install_in(_repository(git)) or [f"{SUBJECT}: already installed"]
-    folders = _clones_under(under)
+    folders = [] if under is None else clones.clones_under(under)
     if everywhere:
         _add_for_all(plan, git, agents_only=agents_only, covers_existing=bool(folders))
-    batch = Batch(git, folders, install_in)
+    batch = clones.Batch(git, folders, install_in)
     if not batch.done <= clones.listed():
         clones.set_listed(plan, clones.listed() | batch.done)
     return batch.report(plan.carry_out(dry_run=dry_run)) or [f"{SUBJECT}: already installed"]
@@ -67,13 +64,13 @@ def uninstall(
 ) -> list[str]:
     """Returns a line for each change."""
     git, plan = Git(folder), Plan(SUBJECT)
-    folders = _clones_under(under)
+    folders = [] if under is None else clones.clones_under(under)
     if everywhere:
         folders += sorted(clones.listed())
     elif under is None:
         here = _repository(git)
         folders.append(here.top or here.git_dir)
-    batch = Batch(git, folders, partial(_uninstall_in, dry_run=dry_run))
+    batch = clones.Batch(git, folders, partial(_uninstall_in, dry_run=dry_run))
     if everywhere:
         _remove_for_all(plan, git)
     if everywhere or batch.done & clones.listed():
@@ -92,13 +89,6 @@ def renew_script(path: str) -> None:
     add_script(plan, Path(path), scripts.renewed(script))
     with suppress(GuardError):  # no reason to refuse a commit, and `doctor` reports the script
         plan.carry_out()
-
-
-def _clones_under(folder: str | None) -> list[str]:
-    found = [] if folder is None else list(clones.clones_under(folder))
-    if folder is not None and not found:
-        raise GuardError(f"there is no git repository under {os.path.abspath(folder)}.")
-    return found
 
 
 def _install_in(repository: Repository, *, agents_only: bool, dry_run: bool) -> list[str]:
