@@ -37,7 +37,8 @@ def finish(outcome: Outcome, format_name: str = "text", *, with_comments: bool =
     """Print the report, and return the exit status."""
     colour = text.wants_colour(sys.stdout)
     report = render(outcome, format_name, colour=colour, with_comments=with_comments)
-    if format_name == "text":
+    # A clean report has only counts, and masking it would build a second keyword search.
+    if format_name == "text" and outcome.everything():
         print(report)
     else:
         print_document(report)
