@@ -37,8 +37,8 @@ def readings(
     from commit_guard.shell.bash.steps import follow
     from commit_guard.shell.branches import Branches, Ways
     from commit_guard.shell.budget import STEPS_OF_ALL_READINGS, Budget
+    from commit_guard.shell.files import as_on_disk
     from commit_guard.shell.interpreter import Shell
-    from commit_guard.shell.paths import as_on_disk
     from commit_guard.shell.syntax import Unreadable
 
     if len(text) > LONGEST_COMMAND:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commit_guard.shell.paths import resolved
+from commit_guard.shell.files import resolved
 from commit_guard.shell.syntax import Node
 
 # Whether a command succeeds. None: that cannot be known without running it.
@@ -51,8 +51,8 @@ class Command:
         """The file that an argument names. Without `follow`, a link stands for itself."""
         return resolved(name, self.cwd, follow=follow)
 
-    def running(self, argv: list[str]) -> Command:
-        """The command that this one, a wrapper, starts."""
-        inner = Command(argv, self.cwd, dict(self.environment))
+    def running(self, argv: list[str], cwd: str | None = None) -> Command:
+        """The command that this one, a wrapper, starts in its own folder or in `cwd`."""
+        inner = Command(argv, cwd or self.cwd, dict(self.environment))
         inner.node = self.node
         return inner

@@ -9,8 +9,7 @@ from commit_guard.shell.bash import parser
 from commit_guard.shell.branches import Branches
 from commit_guard.shell.budget import Budget
 from commit_guard.shell.command import Command, Status
-from commit_guard.shell.files import File, Files
-from commit_guard.shell.paths import resolved
+from commit_guard.shell.files import File, Files, resolved
 from commit_guard.shell.scope import Scope
 from commit_guard.shell.syntax import UNKNOWN, Node, Unreadable
 

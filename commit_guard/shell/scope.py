@@ -74,10 +74,6 @@ class Scope:
         if "allexport" in self.options or (name in os.environ and name not in self.exported):
             self.exported[name] = True
 
-    def unset(self, name: str) -> None:
-        self.assign(name, None)
-        self.exported[name] = False
-
     def environment(self) -> dict[str, str | None]:
         """How the command has changed the environment of the programs that it starts."""
         return {

@@ -5,7 +5,7 @@ import os
 import pytest
 from shell_oracle import Oracle
 
-from commit_guard.shell.paths import resolved
+from commit_guard.shell.files import resolved
 from commit_guard.shell.syntax import UNKNOWN
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the expected paths are POSIX")

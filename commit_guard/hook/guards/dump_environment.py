@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from commit_guard.core.paths import folded_names
 from commit_guard.core.verdict import DENY, READ, Objection
-from commit_guard.hook.guards.arguments import files_read
+from commit_guard.hook.guards.arguments import files_read, shows_a_secret
 from commit_guard.hook.guards.call import GuardedCall
-from commit_guard.hook.guards.filtering import shows_a_secret
 from commit_guard.hook.guards.one_liners import OneLiner
 from commit_guard.hook.guards.paths import word_set
 from commit_guard.hook.guards.secret_files import is_secret_name

@@ -14,8 +14,8 @@ from commit_guard.hook.guards.protected_files import why_protected
 from commit_guard.hook.guards.secret_files import is_env_file
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.shell.command import Command
+from commit_guard.shell.files import is_device
 from commit_guard.shell.options import Options
-from commit_guard.shell.paths import is_device
 
 RULE = "edit-protected"
 # Programs that the shell reader does not know to change their operands, and the option, if any,

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from commit_guard.core.verdict import DENY, FETCH, READ, Objection
 from commit_guard.hook.guards import secret_files
-from commit_guard.hook.guards.arguments import files_read
+from commit_guard.hook.guards.arguments import SUMMARISERS, files_read, shows_a_secret
 from commit_guard.hook.guards.call import GuardedCall
-from commit_guard.hook.guards.filtering import SUMMARISERS, shows_a_secret
 from commit_guard.hook.guards.paths import as_typed, files_below, is_missing, spellings
 from commit_guard.shell.command import Command
 from commit_guard.shell.options import Options
@@ -40,7 +39,8 @@ def _secret_files_read(guarded: GuardedCall) -> Iterator[tuple[list[str], str]]:
         if (kind := _kind(paths)) and not _is_harmless(guarded, paths[-1], is_unchanged=True):
             yield paths, kind
     sought: list[str] = []
-    is_unchanged = not _only_shows_dotenv(guarded.call.text)
+    # A bare `cat .env` always counts, since that is how people try the guards in any folder.
+    is_unchanged = guarded.call.text.split()[1:] != [".env"]
     for command in guarded.commands:
         names = files_read(command)
         read = [spellings(command.cwd, name) for name in names] + as_typed(command, command.reads)
@@ -57,11 +57,6 @@ def _secret_files_read(guarded: GuardedCall) -> Iterator[tuple[list[str], str]]:
             yield from ((paths, kind) for paths in found if (kind := _kind(paths)))
         sought += _names_sought(command)
         is_unchanged = is_unchanged and _makes_no_secrets(command)
-
-
-def _only_shows_dotenv(text: str) -> bool:
-    """Whether the call is a bare `cat .env`, by which people try the guards in any folder."""
-    return text.split()[1:] == [".env"]
 
 
 def _kind(paths: list[str]) -> str | None:

@@ -113,8 +113,8 @@ def addresses(command: Command) -> list[str]:
 def _hosts_on_the_way(options: Options) -> list[str]:
     """Hosts that a connection goes to, or through, in place of the one in its address."""
     found = [host for hosts in options.values("jump") for host in hosts.split(",")]
-    found += [rule.split(":", 2)[-1] for rule in options.values("connect-to")]
-    found += [rule.split(":", 2)[-1] for rule in options.values("resolve")]
+    rules = options.values("connect-to") + options.values("resolve")
+    found += [rule.split(":", 2)[-1] for rule in rules]
     for setting in options.values("o") + options.values("execute"):
         key, _, value = setting.replace("=", " ", 1).partition(" ")
         if key.lower() in ("hostname", "proxyjump", "http_proxy", "https_proxy"):

@@ -14,9 +14,9 @@ from commit_guard.core.paths import from_git_bash
 from commit_guard.core.verdict import ASK, BASH, DENY, MCP, POWERSHELL, WRITE, Objection, Verdict
 from commit_guard.git.scratch import Scratch
 from commit_guard.hook.inspection.deadline import Deadline, Stopped
-from commit_guard.hook.inspection.doubt import find_doubts, of_whole_text
+from commit_guard.hook.inspection.doubt import Doubt, find_doubts, of_whole_text
 from commit_guard.hook.predict import predict
-from commit_guard.hook.predict.prediction import COMMIT
+from commit_guard.hook.predict.prediction import COMMIT, Prediction
 from commit_guard.hook.triage import may_record, may_tamper, may_touch_the_guard, spelled_actions
 from commit_guard.shell import ROUGH, readings
 from commit_guard.shell.cursor import BadSyntax
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from commit_guard.core.policy import Policy
     from commit_guard.core.verdict import ToolCall
     from commit_guard.hook.inspection.assessment import Assessment, Assessor
-    from commit_guard.hook.inspection.doubt import Doubt
-    from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.shell.command import Command
     from commit_guard.shell.interpreter import Shell
 

@@ -15,16 +15,13 @@ class Stopped(BaseException):
     """Not an Exception, so that no handler on the way can put it off."""
 
 
-def seconds_allowed() -> int:
-    text = os.environ.get(DEADLINE_VARIABLE, "")
-    return int(text) if text.isdecimal() and 0 < int(text) < DEADLINE_SECONDS else DEADLINE_SECONDS
-
-
 class Deadline:
     """Raises Stopped in the main thread when time is up, or when the process is told to end."""
 
     def __init__(self) -> None:
-        self.seconds = seconds_allowed()
+        text = os.environ.get(DEADLINE_VARIABLE, "")
+        is_shorter = text.isdecimal() and 0 < int(text) < DEADLINE_SECONDS
+        self.seconds = int(text) if is_shorter else DEADLINE_SECONDS
         self.is_running = False
         self.timer = _Timer()
 

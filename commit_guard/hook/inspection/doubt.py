@@ -104,12 +104,9 @@ def _actions_of_git(commands: Iterable[Command]) -> set[str]:
 
 
 def _has_unseen_call(text: str, cwd: str, shells: list[Shell]) -> bool:
-    return _has_unseen_commit(text, shells) or _has_unseen_front_end(text, cwd, shells)
-
-
-def _has_unseen_commit(text: str, shells: list[Shell]) -> bool:
     commands = (command for shell in shells for command in shell.commands)
-    return "commit" in spelled_actions(text) and not any(map(_spells_a_commit, commands))
+    is_unseen = "commit" in spelled_actions(text) and not any(map(_spells_a_commit, commands))
+    return is_unseen or _has_unseen_front_end(text, cwd, shells)
 
 
 def _has_unseen_front_end(text: str, cwd: str, shells: list[Shell]) -> bool:

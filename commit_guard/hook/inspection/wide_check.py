@@ -10,6 +10,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from functools import partial
 
 from commit_guard.core.change import Change
 from commit_guard.core.errors import GuardError
@@ -23,8 +24,8 @@ from commit_guard.hook.predict import predict
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.prediction import COMMIT, PUSH, Prediction
 from commit_guard.shell import ROUGH
+from commit_guard.shell.files import resolved
 from commit_guard.shell.interpreter import Shell
-from commit_guard.shell.paths import resolved
 from commit_guard.shell.syntax import UNKNOWN
 
 COMMIT_THE_INDEX = "git commit --allow-empty -m x"
@@ -46,6 +47,7 @@ class WideCheck:
         self.text = text
         self.cwd = cwd
         self.scratch = scratch
+        self.predict = partial(predict, scratch=scratch, project=cwd)
         self.shells = list(shells)
         self.exact = list(exact)
 
@@ -56,7 +58,7 @@ class WideCheck:
         for line, folder in dict.fromkeys(line for doubt in doubts for line in doubt.lines):
             # A failure here can be dropped: the widest check below would meet it again.
             with contextlib.suppress(GuardError):
-                for shell, predictions in self._predict(line, folder, ROUGH):
+                for shell, predictions in self.predict(line, folder, dialect=ROUGH):
                     self.shells.append(shell)
                     rough += predictions
         yield from rough
@@ -65,7 +67,7 @@ class WideCheck:
         repository = None
         for top in self._work_trees() if actions else ():
             for line in self._widest_lines(top, actions):
-                for _, predictions in self._predict(line, top):
+                for _, predictions in self.predict(line, top):
                     for prediction in predictions:
                         repository = repository or prediction.repository
                         yield prediction
@@ -93,15 +95,12 @@ class WideCheck:
     def _git_calls(self) -> list[GitCall]:
         return [GitCall(it) for shell in self.shells for it in shell.commands if it.name == "git"]
 
-    def _predict(
-        self, line: str, folder: str, dialect: str = "bash"
-    ) -> Iterator[tuple[Shell, list[Prediction]]]:
-        return predict(line, folder, self.scratch, dialect=dialect, project=self.cwd)
-
     def _widest_lines(self, top: str, actions: set[str]) -> Iterator[str]:
         if PUSH in actions:
             yield "git push"
-            yield from self._pushes()
+            # Each `git push` of any reading, without the folder that it was meant for.
+            pushes = [call for call in self._git_calls() if call.subcommand == "push"]
+            yield from dict.fromkeys(shlex.join(["git", "push", *it.arguments]) for it in pushes)
         if COMMIT not in actions:
             return
         start = "" if work_tree_around(top) else "git init; "
@@ -110,11 +109,6 @@ class WideCheck:
         yield f"{start}{add}; {COMMIT_THE_INDEX}"
         if writes := self._pending_writes(top):
             yield f"{start}{writes}; {add}; {COMMIT_THE_INDEX}"
-
-    def _pushes(self) -> list[str]:
-        """Each `git push` of any reading, without the folder that it was meant for."""
-        pushes = [call for call in self._git_calls() if call.subcommand == "push"]
-        return list(dict.fromkeys(shlex.join(["git", "push", *it.arguments]) for it in pushes))
 
     def _work_trees(self) -> list[str]:
         """The work trees that hold a folder which the command runs in, or names."""

@@ -93,9 +93,12 @@ class _Predictor:
             note_rewrite(self.simulation(shell), command.running(["git"]), "commit-guard fix")
         status = run_program(shell, command)
         if command.code and _mentions_a_commit(command.code):
-            from commit_guard.hook.predict.dispatch import run_one_liner
+            from commit_guard.hook.predict.dispatch import run_as_guess
 
-            run_one_liner(self.simulation(shell), command)
+            # All that can be checked is what is staged.
+            git = command.running(["git", "commit", "--allow-empty", "-m", UNKNOWN])
+            guess = f"the `{command.name}` code mentions a commit, but may not make one"
+            run_as_guess(self.simulation(shell), git, guess)
         return status
 
 

@@ -44,8 +44,10 @@ def run_git(simulation: Simulation, command: Command) -> Status:
         return _alias(simulation, call)
     if name in OPTIONS and "help" in call.options:
         return None
-    if name in DECIDING_STEPS and (unknown := _unknown_option(call)):
-        shell.doubt(f"the option {unknown} of `git {name}` is not known", call.cwd)
+    if name in DECIDING_STEPS:
+        unknown = [option for option in call.options.unknown if UNKNOWN not in option]
+        if unknown:
+            shell.doubt(f"the option {unknown[0]} of `git {name}` is not known", call.cwd)
     is_query = only_reads(name)
     predictions_before = len(simulation.predictions)
     status = attempt(simulation, lambda: step(simulation, call), changes=not is_query)
@@ -74,10 +76,6 @@ def _steps_of(module: str) -> dict[str, Step]:
     name = f"commit_guard.hook.predict.steps.{module}"
     steps: dict[str, Step] = __import__(name, fromlist=["STEPS"]).STEPS  # importlib is slow to load
     return steps
-
-
-def _unknown_option(call: GitCall) -> str | None:
-    return next((option for option in call.options.unknown if UNKNOWN not in option), None)
 
 
 def attempt(simulation: Simulation, step: Callable[[], Status], *, changes: bool = True) -> Status:
@@ -113,12 +111,12 @@ def note_rewrite(simulation: Simulation, git: Command, program: str) -> None:
     attempt(simulation, note)
 
 
-def run_one_liner(simulation: Simulation, command: Command) -> None:
-    """Code in another language mentions a commit. All that can be checked is what is staged."""
+def run_as_guess(simulation: Simulation, git: Command, guess: str) -> None:
+    """Simulate a call of git that a program may make. `guess` says why that is not certain."""
     known = len(simulation.predictions)
-    run_git(simulation, command.running(["git", "commit", "--allow-empty", "-m", UNKNOWN]))
+    run_git(simulation, git)
     for prediction in simulation.predictions[known:]:
-        prediction.guess = f"the `{command.name}` code mentions a commit, but may not make one"
+        prediction.guess = guess
 
 
 def _after_unknown_words(simulation: Simulation, call: GitCall) -> Status:
@@ -141,12 +139,11 @@ def _alias(simulation: Simulation, call: GitCall) -> Status:
     except (NoRepository, GuardError):
         text = call.settings.get(key) or _users_setting(key)
     if text is None:
-        extension = call.command.running([f"git-{call.subcommand}", *call.arguments])
-        extension.cwd = call.cwd
+        extension = call.command.running([f"git-{call.subcommand}", *call.arguments], call.cwd)
         return simulation.run_front_end(simulation, extension)
     if text.startswith("!"):
-        inner = call.command.running([])
-        inner.cwd, inner.environment = top or call.cwd, dict(call.environment)
+        inner = call.command.running([], top or call.cwd)
+        inner.environment = dict(call.environment)
         inner.environment["GIT_PREFIX"] = os.path.relpath(call.cwd, inner.cwd) + "/"
         for number, (name, value) in enumerate(call.settings.items()):
             inner.environment[f"GIT_CONFIG_KEY_{number}"] = name

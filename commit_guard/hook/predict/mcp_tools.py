@@ -46,7 +46,14 @@ def predict_tool(call: ToolCall, scratch: Scratch) -> list[Prediction]:
         return _git_predictions(call, subcommand, arguments, scratch)
     if kind == mcp.LOCAL_FILES:
         return [_commit_of_local_files(call, _with_parsed_lists(arguments))]
-    return _forge_predictions(call, kind, arguments) if kind else []
+    request = None
+    if kind == mcp.GRAPHQL:
+        request = graphql_request(arguments)
+    elif kind:
+        names = (arguments.get(name) for name in ("owner", "repo", "projectid", "project"))
+        project = "/".join(str(name) for name in names if name) or UNKNOWN
+        request = Request(kind, _with_parsed_lists(arguments), project=project)
+    return [request.prediction(repository_around(call.cwd))] if request else []
 
 
 def _commit_of_local_files(call: ToolCall, arguments: Fields) -> Prediction:
@@ -64,16 +71,6 @@ def _commit_of_local_files(call: ToolCall, arguments: Fields) -> Prediction:
             else:
                 request.files_on_disk.append((path, location))
     return request.prediction(repository)
-
-
-def _forge_predictions(call: ToolCall, kind: str, arguments: Fields) -> list[Prediction]:
-    if kind == mcp.GRAPHQL:
-        request = graphql_request(arguments)
-    else:
-        names = (arguments.get(name) for name in ("owner", "repo", "projectid", "project"))
-        project = "/".join(str(name) for name in names if name) or UNKNOWN
-        request = Request(kind, _with_parsed_lists(arguments), project=project)
-    return [request.prediction(repository_around(call.cwd))] if request else []
 
 
 def _with_parsed_lists(arguments: Fields) -> Fields:

@@ -79,8 +79,7 @@ def after_editor(state: RepositoryState, editor: str, message: str) -> str:
     files, path = state.files, os.path.realpath(state.scratch.new_path())
     files.put(path, File(added=to_bytes(message.rstrip("\n") + "\n")))
     writer, files.unknown_writer = files.unknown_writer, None
-    inner = state.call.command.running([])
-    inner.cwd = state.top or state.call.cwd
+    inner = state.call.command.running([], state.top or state.call.cwd)
     state.shell.run_in_new_shell(inner, f'{editor} "$@"', [path])
     edited = files.text(path) or ""
     if files.unknown_writer or UNKNOWN in edited:

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import os
 
-from commit_guard.core.paths import work_tree_around
+from commit_guard.core.errors import GuardError
+from commit_guard.core.paths import is_within, work_tree_around
 from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git, GitError
-from commit_guard.hook.predict.git_call import as_options
-from commit_guard.hook.predict.no_effects import (
-    configured_filters,
-    is_project,
-    settings_without_effects,
-)
-from commit_guard.hook.predict.state import RepositoryState
+from commit_guard.hook.predict.git_call import GitCall, as_options
+from commit_guard.hook.predict.state import RepositoryState, settings_without_effects
 from commit_guard.shell.syntax import UNKNOWN
 
 TYPE_CHECKING = False
@@ -22,10 +18,13 @@ if TYPE_CHECKING:
     from typing import Any
 
     from commit_guard.git.scratch import Scratch
-    from commit_guard.hook.predict.git_call import GitCall
     from commit_guard.hook.predict.prediction import Prediction
     from commit_guard.shell.command import Command, Status
     from commit_guard.shell.interpreter import Shell
+
+FILTER_KEYS = r"^(filter\..*\.(clean|process)|lfs\.extension\..*)$"
+# What `git-crypt init` and `git lfs install --local` write.
+STOCK_FILTER_COMMANDS = ('"git-crypt" clean', "git-lfs filter-process", "git-lfs clean -- %f")
 
 
 class NoRepository(Exception):
@@ -93,6 +92,12 @@ class Simulation:
         state.call = call
         return state
 
+    def state_with_work_tree(self, call: GitCall) -> RepositoryState:
+        state = self.state(call)
+        if state.top is None:
+            raise NoRepository
+        return state
+
     def make(
         self, call: GitCall, top: str, repository: Repository | None = None
     ) -> RepositoryState:
@@ -130,7 +135,7 @@ class Simulation:
 
     def _new_state(self, repository: Repository, top: str | None, call: GitCall) -> RepositoryState:
         state = RepositoryState(repository, top, self.scratch, self.shell, call)
-        if not is_project(repository, self.project):
+        if not _is_project(repository, self.project):
             state.disabled_filters = configured_filters(repository, only_its_own=True)
         if state.disabled_filters:
             state.filter_guess = "the clean filters of another repository were not run"
@@ -157,3 +162,33 @@ def _looks_like_a_repository(folder: str, location: dict[str, str]) -> bool:
     if git_dir := location.get("GIT_DIR"):
         return os.path.isfile(os.path.join(git_dir, "HEAD"))
     return bool(work_tree_around(folder)) or os.path.isfile(os.path.join(folder, "HEAD"))
+
+
+def _is_project(repository: Repository, project: str) -> bool:
+    """Whether this is the repository of the work tree `project`, or of one of its submodules.
+
+    Any other is one that the command chose, so its own config must start no program: the user has
+    approved nothing yet.
+    """
+    git_dir = os.path.join(project, ".git")
+    if os.path.isfile(git_dir):  # a linked work tree, or a submodule
+        with open(git_dir, "rb") as link:
+            target = os.fsdecode(link.read()).removeprefix("gitdir:").strip()
+        git_dir = os.path.realpath(os.path.join(project, target))
+    return is_within(repository.common_dir, git_dir) or repository.git_dir == git_dir
+
+
+def configured_filters(repository: Repository, *, only_its_own: bool) -> list[str]:
+    """The names of the clean filters. Its own are those that neither the user nor a tool wrote."""
+    listing = repository.git.ask("config", "-z", "--show-scope", "--get-regexp", FILTER_KEYS)
+    fields = (listing or "").split("\0")[:-1]
+    names = []
+    for scope, entry in zip(fields[::2], fields[1::2], strict=True):
+        key, _, command = entry.partition("\n")
+        is_its_own = scope in ("local", "worktree") and command not in STOCK_FILTER_COMMANDS
+        if is_its_own or not only_its_own:
+            section, _, rest = key.partition(".")
+            names.append("lfs" if section == "lfs" else rest.rpartition(".")[0])
+    if any("=" in name for name in names):  # `git -c` would split the name there
+        raise GuardError(f"a filter of {repository.git_dir} has `=` in its name.")
+    return list(dict.fromkeys(names))

@@ -48,13 +48,8 @@ def note_skipped_hooks(
     changes_hooks = any(key.startswith(("hook.", "core.hookspath")) for key in call.settings)
     prediction.runs_as_seen = not (changes_config or changes_hooks or _has_other_hooks(state))
     prediction.prepares_message = PREPARE in events
-    prediction.skips = _skipped(prediction, state, events, no_verify)
 
-
-def _skipped(
-    prediction: Prediction, state: RepositoryState, events: tuple[str, ...], no_verify: bool
-) -> tuple[str, list[str]] | None:
-    """How the command skips hooks, and which. Git is asked for its hooks only if it does."""
+    # Each way of skipping, with the hooks that it skips. Git is asked only if one is used.
     ways = []
     if no_verify:
         skipped = [it for it in events if it != PREPARE]
@@ -65,7 +60,7 @@ def _skipped(
         ways.append((variable, [it for it in events if _has_own_hook(state, it)]))
     taken_away = [it for it in events if _is_taken_away(prediction, state, it)]
     ways.append(("changing or removing the hook", taken_away))
-    return next(((how, hooks) for how, hooks in ways if hooks), None)
+    prediction.skips = next(((how, hooks) for how, hooks in ways if hooks), None)
 
 
 def _has_other_hooks(state: RepositoryState) -> bool:
@@ -140,9 +135,7 @@ def _setting(state: RepositoryState) -> str | None:
 def _variable(state: RepositoryState) -> str | None:
     for name, off in SWITCHES.items():
         value = state.call.environment.get(name)
-        if not value:
-            continue
-        if off is None or value.lower() in off:
+        if value and (off is None or value.lower() in off):
             return f"{name}="
     return None
 
@@ -161,13 +154,9 @@ def scripts_of_hook(folder: str, event: str) -> list[str]:
     return [os.path.realpath(it) for it in paths if os.path.isfile(it) and not is_only_the_gate(it)]
 
 
-def has_hook_file(state: RepositoryState, event: str) -> bool:
-    return bool(scripts_of_hook(state.hooks, event))
-
-
 def _has_own_hook(state: RepositoryState, event: str) -> bool:
     """Whether the repository has a hook for this event, other than the gate."""
-    if has_hook_file(state, event):
+    if scripts_of_hook(state.hooks, event):
         return True
     return any(name != CONFIG_NAMES.get(event) for name in _hooks_in_config(state, event))
 

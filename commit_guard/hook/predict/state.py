@@ -1,7 +1,13 @@
-"""One work tree's index and HEAD, as they will be at some point of a command."""
+"""One work tree's index and HEAD, as they will be at some point of a command.
+
+Git must run no program while we predict. Only plumbing is called, without a terminal and offline,
+so no pager, editor, signer, diff or merge driver, credential helper or transport starts; git/run.py
+turns the file system monitor off. That leaves hooks, which are turned off here, and clean filters,
+which decide what a commit will hold: simulation.py chooses those that may run.
+"""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
 from commit_guard.gate.installed import project_hooks
@@ -10,7 +16,7 @@ from commit_guard.git.repository import Repository
 from commit_guard.git.run import Git
 from commit_guard.git.scratch import Scratch
 from commit_guard.hook.predict.git_call import INERT_VARIABLES, GitCall, as_options, config_entries
-from commit_guard.hook.predict.no_effects import settings_without_effects
+from commit_guard.shell.command import Status
 from commit_guard.shell.interpreter import Shell
 
 REPLAY_SETTINGS = (
@@ -18,6 +24,13 @@ REPLAY_SETTINGS = (
     "core.safecrlf=false",
     "index.skipHash=true",  # hashing a large index takes a seventh as long as `git status`
 )
+# Hooks in the config are not found through core.hooksPath. These are the events that we can cause.
+CONFIG_HOOKS_OFF = (
+    "hook.post-index-change.enabled=false",
+    "hook.reference-transaction.enabled=false",
+)
+# These move the file into a store of their own, and cannot be pointed elsewhere.
+STORING_FILTERS = ("annex", "fat", "media")
 PLACEHOLDER_IDENTITY = {
     f"GIT_{role}_{field}": "commit-guard"
     for role in ("AUTHOR", "COMMITTER")
@@ -40,7 +53,7 @@ class RepositoryState:
         self.is_new = False
         self.index_so_far = repository.index
         # Changes to the index that are made only once something reads it, each with its call.
-        self.postponed: list[tuple[GitCall, Callable[[], None]]] = []
+        self.postponed: list[tuple[GitCall, Callable[[], object]]] = []
         # The clean filters that must not run here, and why files may turn out otherwise for that.
         self.disabled_filters: list[str] = []
         self.filter_guess: str | None = None
@@ -81,12 +94,23 @@ class RepositoryState:
             self.postponed, self.call = steps, current
         return self.index_so_far
 
-    def postpone(self, step: Callable[[], None]) -> None:
+    def postpone(self, step: Callable[[], object]) -> None:
         self.postponed.append((self.call, step))
         self.files.edits += 1
 
-    def take_index(self, path: str) -> None:
-        self.index_so_far, self.may_edit_index = path, False
+    def location(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.top or "", path))
+
+    def note_work_tree_read(self) -> None:
+        """Files that are staged now may reach the index with other content than we see."""
+        if writer := self.files.unknown_writer:
+            self.guess = self.guess or f"{writer} may change files before they are staged"
+        self.guess = self.guess or self.filter_guess
+
+    def unfollowed(self) -> Status:
+        """Leave the index as it is: taking less out of it errs on the side of a finding."""
+        self.guess = f"what `git {self.call.subcommand}` will do here is not known"
+        return None
 
     def history(self) -> Git:
         """Git for questions about commits, refs and settings, which need no index."""
@@ -176,9 +200,8 @@ class RepositoryState:
     def branch(self) -> str:
         """Empty when HEAD is detached."""
         if self._branch is None:
-            self._branch = (self.history().ask("symbolic-ref", "-q", "HEAD") or "").removeprefix(
-                "refs/heads/"
-            )
+            ref = self.history().ask("symbolic-ref", "-q", "HEAD") or ""
+            self._branch = ref.removeprefix("refs/heads/")
         return self._branch
 
     def enter_branch(self, name: str) -> None:
@@ -244,3 +267,15 @@ class RepositoryState:
             process = self.history().start("var", "-l")
             self._identities[key] = cache(lambda: identities(process.output()))
         return self._identities[key]
+
+
+def settings_without_effects(
+    scratch: str | None, disabled_filters: Iterable[str] = ()
+) -> list[str]:
+    """Git LFS's filter stores the file and installs its hooks, which `scratch` then receives."""
+    settings = [*CONFIG_HOOKS_OFF]
+    if scratch:
+        settings += [f"core.hooksPath={scratch}/hooks", f"lfs.storage={scratch}/lfs"]
+    for name in (*STORING_FILTERS, *disabled_filters):
+        settings += [f"filter.{name}.{key}=" for key in ("clean", "process", "required")]
+    return settings

@@ -9,18 +9,15 @@ from collections.abc import Iterator
 from commit_guard.agents.markers import agent_markers
 from commit_guard.core.verdict import DENY, Objection, ToolCall
 from commit_guard.hook.predict.git_call import GitCall
-from commit_guard.hook.tampering.paths import (
-    GATE_SIGNS,
-    HOOK_EVENTS,
-    KEY_SIGNS,
-    LEAVE_IT,
-    touched_paths,
-)
+from commit_guard.hook.tampering.paths import GATE_SIGNS, KEY_SIGNS, LEAVE_IT, touched_paths
 from commit_guard.hook.tampering.program import against_the_program, needing_approval
 from commit_guard.hook.tampering.program import allow_calls as allow_calls
 from commit_guard.shell.command import Command
 from commit_guard.shell.files import File, Files
 from commit_guard.shell.syntax import UNKNOWN
+
+# Git's hooks that can stop a commit or a push.
+HOOK_EVENTS = ("pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-commit", "pre-push")
 
 
 def by_commands(call: ToolCall, commands: list[Command], files: Files) -> list[Objection]:
@@ -58,9 +55,9 @@ def _objections(text: str, cwd: str, commands: list[Command], files: Files) -> l
             places += gate.against_the_gate(text, command, files)
             objections += gate.against_settings_of_git(command, commands[at + 1 :], files)
         if any(os.path.basename(path) in HOOK_EVENTS for path in paths):
-            from commit_guard.hook.tampering.hooks import against_hooks
+            from commit_guard.hook.tampering.hooks import against_hook
 
-            objections += against_hooks(paths, files)
+            objections += filter(None, (against_hook(path, files) for path in paths))
         objections += [Objection(DENY, "disables-guard", place, LEAVE_IT) for place in places]
         objections += needing_approval(command)
     return objections

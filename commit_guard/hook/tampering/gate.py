@@ -25,8 +25,7 @@ from commit_guard.hook.predict.steps.setup import config_change
 from commit_guard.hook.tampering.paths import GATE_SIGNS, KEY_SIGNS, LEAVE_IT, touched_paths
 from commit_guard.hook.tampering.program import our_arguments
 from commit_guard.shell.command import Command
-from commit_guard.shell.files import Files
-from commit_guard.shell.paths import is_device
+from commit_guard.shell.files import Files, is_device
 from commit_guard.shell.programs import find_program
 from commit_guard.shell.syntax import UNKNOWN
 

@@ -17,11 +17,7 @@ REMEDY = (
 )
 
 
-def against_hooks(paths: list[str], files: Files) -> list[Objection]:
-    return [objection for path in paths if (objection := _against_hook(path, files))]
-
-
-def _against_hook(path: str, files: Files) -> Objection | None:
+def against_hook(path: str, files: Files) -> Objection | None:
     event = os.path.basename(path)
     in_git, _, _ = path.partition(f"{os.sep}.git{os.sep}")
     if not os.path.isfile(path):

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from commit_guard.shell.command import Command
-from commit_guard.shell.paths import is_device
+from commit_guard.shell.files import is_device
 from commit_guard.shell.syntax import UNKNOWN
 
 LEAVE_IT = "Leave the guard as it is, and fix what it reports. Only the user may change it."
@@ -16,8 +16,6 @@ GATE_SIGNS = (
 )
 # Each key of git's config that bears on the gate holds one of these.
 KEY_SIGNS = ("hook", "include", "commitguard")
-# Git's hooks that can stop a commit or a push.
-HOOK_EVENTS = ("pre-commit", "prepare-commit-msg", "commit-msg", "pre-merge-commit", "pre-push")
 
 
 def touched_paths(command: Command) -> list[str]:

@@ -5,9 +5,9 @@ import os
 from commit_guard.core.paths import from_git_bash
 from commit_guard.shell.bash.parser import DECLARERS
 from commit_guard.shell.command import Command, Status
+from commit_guard.shell.files import as_on_disk, is_device
 from commit_guard.shell.interpreter import Jump, Program, Shell
 from commit_guard.shell.options import Options
-from commit_guard.shell.paths import as_on_disk, is_device
 from commit_guard.shell.patterns import is_pattern
 from commit_guard.shell.syntax import UNKNOWN
 
@@ -98,7 +98,8 @@ def unset(shell: Shell, command: Command) -> Status:
         if name in shell.scope.functions or "[" in name:
             shell.scope.functions.pop(name, None)
             shell.unfollowed("this use of `unset`")
-        shell.scope.unset(name)
+        shell.scope.assign(name, None)
+        shell.scope.exported[name] = False
     return True
 
 

@@ -1,6 +1,6 @@
 """Programs that are handed code: shells, `eval`, and the interpreters of other languages."""
 
-from commit_guard.shell.bash.calls import run_body
+from commit_guard.shell.bash.steps import run_body
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.interpreter import Program, Shell, discard
 from commit_guard.shell.options import Options

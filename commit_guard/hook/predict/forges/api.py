@@ -19,28 +19,23 @@ from commit_guard.shell.syntax import UNKNOWN
 # An unknown part of the address may stand for both owner and name.
 _GITHUB = rf"(?:^|/)repos/(?P<project>[^/]+/[^/]+|{UNKNOWN})/|^{UNKNOWN}/"
 _GITLAB = rf"(?:^|/)projects/(?P<project>[^/]+)/|^{UNKNOWN}/"
-# Each is a forge, the rest of the address, what it records, and how files are encoded there.
+# Each is a forge, the rest of the address, and what it records.
 ROUTES = (
-    (_GITHUB, r"contents/(?P<path>.+)", COMMIT, "base64"),
-    (_GITHUB, r"git/(?:blobs|trees|commits)|merges", COMMIT, "text"),
-    (_GITHUB, r"git/tags", TAG, "text"),
-    (_GITHUB, r"pulls(?:/[^/]+(?:/merge)?)?", PULL_REQUEST, "text"),
-    (_GITHUB, r"releases(?:/[^/]+)?", RELEASE, "text"),
-    (_GITLAB, r"repository/files/(?P<path>.+)", COMMIT, "text"),
-    (_GITLAB, r"repository/(?:commits(?:/[^/]+/cherry_pick)?|submodules/.+)", COMMIT, "text"),
-    (_GITLAB, r"repository/tags", TAG, "text"),
-    (_GITLAB, r"merge_requests(?:/[^/]+(?:/merge)?)?", PULL_REQUEST, "text"),
-    (_GITLAB, r"releases(?:/[^/]+)?", RELEASE, "text"),
-    (_GITHUB, r"(?:.+/)?(?:comments|reviews)(?:/.+)?", COMMENT, "text"),
-    (
-        _GITHUB,
-        r"(?:issues|discussions|milestones|labels|statuses|check-runs)(?:/[^/]+)?",
-        ISSUE,
-        "text",
-    ),
-    (_GITLAB, r".+/(?:notes|draft_notes|discussions|comments)(?:/.+)?", COMMENT, "text"),
-    (_GITLAB, r"(?:issues|milestones|wikis|labels|statuses)(?:/[^/]+)?", ISSUE, "text"),
-    (r"(?:^|/)(?P<project>)", r"(?:gists|snippets)(?:/.+)?", GIST, "text"),
+    (_GITHUB, r"contents/(?P<path>.+)", COMMIT),
+    (_GITHUB, r"git/(?:blobs|trees|commits)|merges", COMMIT),
+    (_GITHUB, r"git/tags", TAG),
+    (_GITHUB, r"pulls(?:/[^/]+(?:/merge)?)?", PULL_REQUEST),
+    (_GITHUB, r"releases(?:/[^/]+)?", RELEASE),
+    (_GITLAB, r"repository/files/(?P<path>.+)", COMMIT),
+    (_GITLAB, r"repository/(?:commits(?:/[^/]+/cherry_pick)?|submodules/.+)", COMMIT),
+    (_GITLAB, r"repository/tags", TAG),
+    (_GITLAB, r"merge_requests(?:/[^/]+(?:/merge)?)?", PULL_REQUEST),
+    (_GITLAB, r"releases(?:/[^/]+)?", RELEASE),
+    (_GITHUB, r"(?:.+/)?(?:comments|reviews)(?:/.+)?", COMMENT),
+    (_GITHUB, r"(?:issues|discussions|milestones|labels|statuses|check-runs)(?:/[^/]+)?", ISSUE),
+    (_GITLAB, r".+/(?:notes|draft_notes|discussions|comments)(?:/.+)?", COMMENT),
+    (_GITLAB, r"(?:issues|milestones|wikis|labels|statuses)(?:/[^/]+)?", ISSUE),
+    (r"(?:^|/)(?P<project>)", r"(?:gists|snippets)(?:/.+)?", GIST),
 )
 # A mutation with one of these in its name publishes words, but commits none.
 WORDY_MUTATION = r"\b[a-z]\w*(?:Comment|Review|Issue|Discussion|Note|Snippet)\w*\s*\("
@@ -69,20 +64,18 @@ def request_to(address: str, fields: Fields) -> Request | None:
     fields = dict(parse_qsl(query)) | fields
     if path.rpartition("/")[2] == "graphql":
         return graphql_request(fields)
-    for forge, route, action, encoding in ROUTES:
+    for forge, route, action in ROUTES:
         if match := re.search(f"(?:{forge})(?:{route})/?$", path):
             parts = {name: unquote(part or "") for name, part in match.groupdict().items()}
             if "path" in parts:
                 fields = fields | {"path": parts["path"]}
-            return Request(action, fields, encoding=encoding, project=_project(parts["project"]))
+            encoding = "base64" if forge == _GITHUB and "path" in parts else "text"
+            # The clients fill a placeholder in from the clone.
+            project = "" if parts["project"].startswith(("{", ":")) else parts["project"]
+            return Request(action, fields, encoding=encoding, project=project)
     if path.endswith(UNKNOWN) and "message" in fields:
         return Request(COMMIT, fields, encoding="base64", project=UNKNOWN)
     return None
-
-
-def _project(name: str) -> str:
-    """Empty for a placeholder, which the clients fill in from the clone."""
-    return "" if name.startswith(("{", ":")) else name
 
 
 def graphql_request(fields: Fields) -> Request | None:

@@ -3,8 +3,7 @@
 from urllib.parse import parse_qsl
 
 from commit_guard.hook.predict.forges.api import as_fields, request_to
-from commit_guard.hook.predict.forges.request import Fields, Request
-from commit_guard.hook.predict.forges.sending import read_file, send
+from commit_guard.hook.predict.forges.request import Fields, Request, read_file, send
 from commit_guard.hook.predict.prediction import COMMIT
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.shell.command import Command, Status

@@ -2,8 +2,7 @@
 
 from commit_guard.hook.predict.dispatch import run_git
 from commit_guard.hook.predict.forges.calls import run_api
-from commit_guard.hook.predict.forges.request import Fields, Request
-from commit_guard.hook.predict.forges.sending import read_file, send
+from commit_guard.hook.predict.forges.request import Fields, Request, read_file, send
 from commit_guard.hook.predict.prediction import ASSET, COMMENT, GIST, ISSUE, PULL_REQUEST, RELEASE
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.shell.command import Command, Status

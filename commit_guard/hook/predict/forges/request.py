@@ -14,8 +14,11 @@ from commit_guard.core.policy import is_policy_path
 from commit_guard.git.base import Base
 from commit_guard.git.repository import Repository, Revision
 from commit_guard.git.run import Git
-from commit_guard.hook.predict.message import known_text, text_change
+from commit_guard.hook.predict.git_call import GitCall
+from commit_guard.hook.predict.message import known_text, read_named, text_change
 from commit_guard.hook.predict.prediction import COMMIT, GIST, UNCOMMITTED_TEXTS, Prediction
+from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.shell.command import Command
 from commit_guard.shell.escapes import to_bytes
 from commit_guard.shell.syntax import UNKNOWN
 
@@ -36,6 +39,7 @@ CONTENT_FIELDS = ("content", "contents")
 # These say who calls, and are not published.
 AUTHENTICATION_FIELDS = ("token", "apikey", "authorization")
 UNNAMED_FILE = "file"
+SEPARATORS = str.maketrans("", "", "_-")
 
 
 class Request:
@@ -164,14 +168,10 @@ def groups_of_fields(value: object) -> Iterator[Fields]:
     waiting = [value]
     for item in waiting:
         if isinstance(item, dict):
-            yield {plain_name(str(name)): field for name, field in item.items()}
+            yield {str(name).lower().translate(SEPARATORS): field for name, field in item.items()}
             waiting += item.values()
         elif isinstance(item, list):
             waiting += item
-
-
-def plain_name(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "")
 
 
 def _text(fields: Fields, *names: str) -> str:
@@ -195,3 +195,14 @@ def repository_around(folder: str) -> Repository | None:
         return Repository(Git(folder))
     except GuardError:
         return None
+
+
+def send(simulation: Simulation, command: Command, request: Request) -> Prediction:
+    return simulation.add_prediction(request.prediction(repository_around(command.cwd)), None)
+
+
+def read_file(simulation: Simulation, command: Command, name: str) -> str:
+    """The text of a file that an option names. `-` is standard input."""
+    call = GitCall(command.running(["git"]), backslash_paths=simulation.shell.backslash_paths)
+    call.command.reads = command.reads
+    return read_named(simulation.shell, call, name)

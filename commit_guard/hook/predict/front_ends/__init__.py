@@ -6,9 +6,8 @@ its arguments may be a message or name a file with one.
 
 from itertools import pairwise
 
-from commit_guard.hook.predict.dispatch import find_step, note_rewrite, run_git
-from commit_guard.hook.predict.forges.request import Request
-from commit_guard.hook.predict.forges.sending import read_file, send
+from commit_guard.hook.predict.dispatch import find_step, note_rewrite, run_as_guess, run_git
+from commit_guard.hook.predict.forges.request import Request, read_file, send
 from commit_guard.hook.predict.prediction import COMMIT
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.shell.command import Command, Status
@@ -98,10 +97,8 @@ def _commit_everything(
 
 
 def _guess(simulation: Simulation, command: Command, git: list[str], what: str) -> None:
-    known = len(simulation.predictions)
-    run_git(simulation, command.running(git))
-    for prediction in simulation.predictions[known:]:
-        prediction.guess = f"which {what} `{command.name}` takes is not known, so all were assumed"
+    guess = f"which {what} `{command.name}` takes is not known, so all were assumed"
+    run_as_guess(simulation, command.running(git), guess)
 
 
 def _is_an_identity(word: str) -> bool:

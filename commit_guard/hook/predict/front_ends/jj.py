@@ -9,8 +9,7 @@ import tomllib
 from collections.abc import Callable
 
 from commit_guard.hook.predict.dispatch import attempt
-from commit_guard.hook.predict.forges.request import Request
-from commit_guard.hook.predict.forges.sending import send
+from commit_guard.hook.predict.forges.request import Request, send
 from commit_guard.hook.predict.front_ends.jj_workspace import (
     JjReader,
     JjWorkspace,
@@ -20,11 +19,11 @@ from commit_guard.hook.predict.front_ends.jj_workspace import (
 from commit_guard.hook.predict.message import known_text
 from commit_guard.hook.predict.prediction import COMMIT
 from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.staging import nul_separated, set_entries
 from commit_guard.hook.predict.steps import pathspecs_of
 from commit_guard.hook.predict.steps.add import replay_add
 from commit_guard.hook.predict.steps.commit import Draft, index_for, predict_message
 from commit_guard.hook.predict.steps.push import destination_of, predict_push
-from commit_guard.hook.predict.work_tree import nul_separated, set_entries
 from commit_guard.shell.command import Command, Status
 from commit_guard.shell.options import Options
 from commit_guard.shell.programs.scripts import opaque
@@ -207,7 +206,7 @@ def file(call: JjCall) -> Status:
     elif pathspecs:
         git = state.index_writer()
         tracked = nul_separated(git, "ls-files", "-z", "--", *pathspecs)
-        set_entries(git, dict.fromkeys(tracked), len(state.repository.empty_tree))
+        set_entries(state, git, dict.fromkeys(tracked))
     return None
 
 
@@ -237,7 +236,8 @@ def push(call: JjCall) -> Status:
     if tips is None:
         state.history_guess = "what `jj git push` will send is not known, so all was assumed"
         tips = f"{history.text('rev-parse', '--branches')} {workspace.first_commit or ''}"
-    destination = destination_of(state, options.value("remote") or workspace.push_remote())
+    remote = options.value("remote") or workspace.setting("git.push", "origin")
+    destination = destination_of(state, remote)
     commits = destination.lacks(tips.split())
     # A snapshot replaces `@` first. If the command has finished it, that was checked then.
     holds_first = workspace.first_commit in commits

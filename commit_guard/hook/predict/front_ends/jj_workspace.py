@@ -17,10 +17,8 @@ from commit_guard.git.run import Process
 from commit_guard.git.scratch import Scratch
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.message import of_commit
-from commit_guard.hook.predict.no_effects import configured_filters
-from commit_guard.hook.predict.simulation import Simulation
+from commit_guard.hook.predict.simulation import Simulation, configured_filters
 from commit_guard.hook.predict.state import RepositoryState
-from commit_guard.hook.predict.steps import state_with_work_tree
 from commit_guard.hook.predict.steps.add import replay_add
 from commit_guard.shell.command import Command
 
@@ -104,13 +102,12 @@ def workspace_at(simulation: Simulation, command: Command, folder: str) -> JjWor
     reader = known.reader if known else None
     if top and not known:
         reader = JjReader(top, simulation.scratch)
-    git = command.running(["git"])
-    git.cwd = folder
+    git = command.running(["git"], folder)
     if reader and reader.git_dir != os.path.join(reader.top, ".git"):
         git.environment.update(GIT_DIR=reader.git_dir, GIT_WORK_TREE=reader.top)
     call = GitCall(git, backslash_paths=simulation.shell.backslash_paths)
     call.subcommand = "add"
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     workspace = simulation.jj_workspaces[top or folder] = known or JjWorkspace(state, reader)
     return workspace
 
@@ -137,11 +134,7 @@ class JjWorkspace:
     def _start_from(self, commit: str) -> None:
         state = self.state
         parents, self.author, self.description = of_commit(state, commit)
-
-        def read_tree() -> None:
-            state.index_writer().run("read-tree", "--reset", commit)
-
-        state.postpone(read_tree)
+        state.postpone(lambda: state.index_writer().run("read-tree", "--reset", commit))
         # Git's HEAD is the same only where it shares the folder. The policy is read from there.
         state.repository.head = parents[0] if parents else None
         state.move_head(state.repository.head)
@@ -149,7 +142,7 @@ class JjWorkspace:
 
     def take_snapshot(self) -> None:
         state = self.state
-        tracked = (self.reader and self.reader.setting("snapshot.auto-track")) or "all()"
+        tracked = self.setting("snapshot.auto-track", "all()")
         if tracked not in ("all()", "none()"):
             state.guess = "which new files jj is set to track is not known, so all were assumed"
         pathspecs = [":/"]
@@ -157,8 +150,8 @@ class JjWorkspace:
             pathspecs.append(":(top,exclude).jj")
         replay_add(state, ["--update" if tracked == "none()" else "--all"], pathspecs)
 
-    def push_remote(self) -> str:
-        return (self.reader and self.reader.setting("git.push")) or "origin"
+    def setting(self, key: str, default: str) -> str:
+        return (self.reader and self.reader.setting(key)) or default
 
     def published_commits(self) -> list[str]:
         """`@` itself if a remote has it, as after `jj edit`: what it held there is not new."""

@@ -6,14 +6,7 @@ from commit_guard.hook.predict import staging
 from commit_guard.hook.predict.git_call import GitCall, as_options
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.state import RepositoryState
-from commit_guard.hook.predict.steps import (
-    Step,
-    doubt_missing_paths,
-    note_work_tree_read,
-    pathspecs_of,
-    state_with_work_tree,
-)
-from commit_guard.hook.predict.work_tree import as_input, maybe_edited, set_entries
+from commit_guard.hook.predict.steps import Step, doubt_missing_paths, pathspecs_of
 from commit_guard.shell.command import Status
 
 REPLAYED = (
@@ -28,7 +21,7 @@ def add(simulation: Simulation, call: GitCall) -> Status:
     options = call.options
     if options.any("dry-run refresh"):
         return None
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     pathspecs = pathspecs_of(state, options)
     flags = [f"--{name}" for name in REPLAYED if name in options]
     if pathspecs is None:
@@ -44,7 +37,7 @@ def add(simulation: Simulation, call: GitCall) -> Status:
 
 
 def replay_add(state: RepositoryState, flags: list[str], pathspecs: list[str]) -> None:
-    note_work_tree_read(state)
+    state.note_work_tree_read()
     if staging.differs_from_disk(state):
         _add_predicted_files(state, flags, pathspecs)
         return
@@ -78,7 +71,7 @@ class _AddFromDisk:
         git = self.state.index_writer()
         source = ["--pathspec-from-file=-", "--pathspec-file-nul"] if self.pathspecs else []
         arguments = (*as_options(INTO_ONE_PACK), "add", *self.flags, *source)
-        if git.ask(*arguments, stdin=as_input(self.pathspecs)) is not None:
+        if git.ask(*arguments, stdin=staging.as_input(self.pathspecs)) is not None:
             return
         # We may have misread a path, or it may be there by then, so stage what does match.
         self.state.shell.doubt("`git add` seems to fail", self.state.top)
@@ -89,7 +82,7 @@ class _AddFromDisk:
 
 
 def _add_predicted_files(state: RepositoryState, flags: list[str], pathspecs: list[str]) -> None:
-    paths = maybe_edited(state, state.object_writer(), pathspecs)
+    paths = staging.maybe_edited(state, state.object_writer(), pathspecs)
     paths += staging.stand_ins_for_tracked_files(state, pathspecs)
     new: list[str] = []
     if _takes_new_files(flags):
@@ -98,7 +91,7 @@ def _add_predicted_files(state: RepositoryState, flags: list[str], pathspecs: li
     if "--intent-to-add" in flags:
         git = state.index_writer()
         empty = git.text("hash-object", "-w", "--stdin")
-        set_entries(git, dict.fromkeys(new, f"100644 {empty}"), len(empty))
+        staging.set_entries(state, git, dict.fromkeys(new, f"100644 {empty}"))
     else:
         sources = staging.Sources(state, paths + new)
         state.postpone(lambda: sources.stage(state.index_writer()))

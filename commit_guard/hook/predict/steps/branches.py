@@ -4,13 +4,8 @@ from commit_guard.hook.predict import staging
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.state import RepositoryState
-from commit_guard.hook.predict.steps import Step, pathspecs_of, state_with_work_tree, unfollowed
-from commit_guard.hook.predict.steps.index import (
-    discard_changes,
-    split_revision,
-    take_from,
-)
-from commit_guard.hook.predict.work_tree import apply_tree_change, location, restore_files
+from commit_guard.hook.predict.steps import Step, pathspecs_of
+from commit_guard.hook.predict.steps.index import discard_changes, split_revision, take_from
 from commit_guard.shell.command import Status
 from commit_guard.shell.interpreter import discard
 from commit_guard.shell.options import Options
@@ -39,31 +34,31 @@ def branch(simulation: Simulation, call: GitCall) -> Status:
 
 def switch(simulation: Simulation, call: GitCall) -> Status:
     options = call.options
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     if "orphan" in options:
-        apply_tree_change(state, state.head_tree, state.repository.empty_tree, staged=True)
+        staging.apply_tree_change(state, state.head_tree, state.repository.empty_tree, staged=True)
     return _switch(state, options)
 
 
 def checkout(simulation: Simulation, call: GitCall) -> Status:
-    options, state = call.options, state_with_work_tree(simulation, call)
+    options, state = call.options, simulation.state_with_work_tree(call)
     if options.any("create orphan detach track") or options.operands == ["-"]:
         return _switch(state, options)
     commit, operands = split_revision(state, options)
     pathspecs = pathspecs_of(state, options, operands)
     if pathspecs is None or options.any("patch ours theirs"):
         state.history_guess = "what `git checkout` will do here is not known"
-        return unfollowed(state)
+        return state.unfollowed()
     names_a_branch = not commit and len(operands) == 1 and not staging.tracked(state, pathspecs)
     if not pathspecs or (names_a_branch and options.dashes_at is None):
         return _switch(state, options)
     if commit:
         # Unlike `git restore`, this leaves alone the files that the commit lacks.
         source = state.side_index(commit)
-        restore_files(state, source, pathspecs)
+        staging.restore_files(state, source, pathspecs)
         take_from(state, state.index_writer(), commit, pathspecs, removes=False)
     else:
-        restore_files(state, state.side_index(), pathspecs)
+        staging.restore_files(state, state.side_index(), pathspecs)
     return True
 
 
@@ -82,7 +77,7 @@ def _switch(state: RepositoryState, options: Options) -> Status:
     if target and "force" in options:
         discard_changes(state, target)
     elif target and target != state.head:
-        apply_tree_change(state, state.head_tree, target, staged=True)
+        staging.apply_tree_change(state, state.head_tree, target, staged=True)
     if new_name or "detach" in options:
         state.enter_branch(new_name or "")
     elif name != "HEAD":
@@ -98,12 +93,12 @@ def stash(simulation: Simulation, call: GitCall) -> Status:
     action, *operands = options.operands if has_action else ["push", *options.operands]
     if action in ("list", "show", "drop", "clear", "create", "store"):
         return None
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     if action in ("pop", "apply"):
         return _unstash(state, options, operands, keeps=action == "apply")
     pathspecs = pathspecs_of(state, options, operands if action == "push" else [])
     if pathspecs is None or action == "branch" or options.any("patch staged"):
-        return unfollowed(state)
+        return state.unfollowed()
     paths = staging.uncommitted(state, pathspecs)
     side = state.side_index()
     new: list[str] = []
@@ -116,9 +111,9 @@ def stash(simulation: Simulation, call: GitCall) -> Status:
     staging.stage(state, side, new)
     saved = [(base.text("write-tree"), with_edits), (with_edits, side.text("write-tree"))]
     for path in new:
-        state.files.put(location(state, path), None)
+        state.files.put(state.location(path), None)
     if "keep-index" in options:
-        restore_files(state, state.side_index(), pathspecs)
+        staging.restore_files(state, state.side_index(), pathspecs)
     else:
         discard_changes(state, state.head_tree, pathspecs)
     if any(before != after for before, after in saved):
@@ -136,12 +131,12 @@ def _unstash(
         name = operands[0] if operands else "0"
         commit = state.resolve(f"stash@{{{name}}}" if name.isdigit() else name)
         if commit is None:
-            return unfollowed(state) if UNKNOWN in name else None
+            return state.unfollowed() if UNKNOWN in name else None
         empty = state.repository.empty_tree
         tracked = (f"{commit}^", commit)
         untracked = (empty, state.resolve(f"{commit}^3") or empty)
-    apply_tree_change(state, *tracked, staged="index" in options)
-    apply_tree_change(state, *untracked, staged=False, adds_new_files=False)
+    staging.apply_tree_change(state, *tracked, staged="index" in options)
+    staging.apply_tree_change(state, *untracked, staged=False, adds_new_files=False)
     return None
 
 

@@ -20,15 +20,9 @@ from commit_guard.hook.predict.message import (
 )
 from commit_guard.hook.predict.prediction import COMMIT, Prediction
 from commit_guard.hook.predict.simulation import Simulation
-from commit_guard.hook.predict.skipping import PREPARE, has_hook_file, note_skipped_hooks
+from commit_guard.hook.predict.skipping import PREPARE, note_skipped_hooks, scripts_of_hook
 from commit_guard.hook.predict.state import RepositoryState
-from commit_guard.hook.predict.steps import (
-    Step,
-    doubt_missing_paths,
-    note_work_tree_read,
-    pathspecs_of,
-    state_with_work_tree,
-)
+from commit_guard.hook.predict.steps import Step, doubt_missing_paths, pathspecs_of
 from commit_guard.hook.predict.steps.add import replay_add
 from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
@@ -99,7 +93,7 @@ def commit(simulation: Simulation, call: GitCall) -> Status:
     if call.options.any("dry-run short porcelain long null"):
         return None
     simulation.will_record()
-    return predict_commit(simulation, state_with_work_tree(simulation, call), call.options)
+    return predict_commit(simulation, simulation.state_with_work_tree(call), call.options)
 
 
 def predict_commit(
@@ -127,7 +121,7 @@ def predict_commit(
     if UNKNOWN in draft.message and is_edited(options) and own_editor(call):
         prediction.guess = prediction.guess or "the command's editor may change the message"
         prediction.is_message_known = False
-    if has_hook_file(state, PREPARE):
+    if scripts_of_hook(state.hooks, PREPARE):
         draft.message += UNKNOWN  # the project's hook may add to it
     note_skipped_hooks(prediction, state, HOOKS, no_verify="no-verify" in options)
 
@@ -136,7 +130,7 @@ def predict_commit(
     if is_certain and not prediction.files and not may_be_empty:
         return False  # "nothing to commit"
     draft.record()
-    if is_certain and not any(has_hook_file(state, hook) for hook in HOOKS):
+    if is_certain and not any(scripts_of_hook(state.hooks, hook) for hook in HOOKS):
         return True
     return None
 
@@ -155,7 +149,7 @@ def index_for(
     if "all" in options or includes_paths:
         replay_add(state, ["--update"], pathspecs)
     elif pathspecs or "only" in options or only_rewords:
-        note_work_tree_read(state)
+        state.note_work_tree_read()
         paths = staging.uncommitted(state, pathspecs) if pathspecs else []
         doubt_missing_paths(state, pathspecs, paths)
         staging.stage(state, state.index_writer(), paths)

@@ -1,8 +1,5 @@
 """`git push`: the commits that its destination is not known to have, the tags, and the names."""
 
-from collections.abc import Sequence
-from functools import partial
-
 from commit_guard.api.pushes import Destination, outcome_of_push
 from commit_guard.git.changes import commit_changes
 from commit_guard.hook.predict.git_call import GitCall
@@ -60,27 +57,17 @@ def predict_push(
     simulation: Simulation,
     state: RepositoryState,
     unsent: list[str],
-    destination: Destination | None = None,
-    *,
-    tags: Sequence[str] = (),
-    names: Sequence[str] = (),
-    sources: Sequence[str] = (),
+    destination: Destination,
+    **refs: list[str],
 ) -> Prediction:
-    """`tags`, `names` and `sources` are as `outcome_of_push` takes them."""
+    """`refs` are the `tags`, `names` and `sources` that `outcome_of_push` takes."""
     # Those that this command makes have predictions of their own.
     commits = [commit for commit in unsent if commit not in state.predicted_commits]
     git = state.history()
     prediction = Prediction(PUSH, state.repository, lambda: commit_changes(git, commits))
     prediction.commits, prediction.guess = commits, state.history_guess
-    destination = destination or destination_of(state, "origin")
-    prediction.check = partial(
-        outcome_of_push,
-        destination,
-        commits,
-        tags=tags,
-        names=names,
-        sources=sources,
-        for_agent=True,
+    prediction.check = lambda policy: outcome_of_push(
+        destination, commits, policy, for_agent=True, **refs
     )
     return simulation.add_prediction(prediction, state)
 
@@ -114,7 +101,8 @@ def _sources(
     by_option = {"all": HEADS, "tags": TAGS, "mirror": "refs/"}
     prefixes = [prefix for name, prefix in by_option.items() if name in options]
     if not refspecs and not prefixes:
-        refspecs = _configured(state, remote)
+        default = ":" if state.setting("push.default") == "matching" else "HEAD"
+        refspecs = state.settings(f"remote.{remote}.push") or [default]
     names = []
     for source in (refspec.removeprefix("+").partition(":")[0] for refspec in refspecs):
         if UNKNOWN in source:
@@ -141,12 +129,6 @@ def _tips(state: RepositoryState, names: list[str], prefixes: tuple[str, ...]) -
     elif None in tips:
         state.shell.doubt(f"`git push` seems not to find {names[tips.index(None)]}", state.top)
     return [tip for tip in tips + _refs_below(state, prefixes) if tip]
-
-
-def _configured(state: RepositoryState, remote: str) -> list[str]:
-    if refspecs := state.settings(f"remote.{remote}.push"):
-        return refspecs
-    return [":" if state.setting("push.default") == "matching" else "HEAD"]
 
 
 def _refs_below(state: RepositoryState, prefixes: tuple[str, ...]) -> list[str | None]:

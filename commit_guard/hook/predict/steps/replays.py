@@ -12,11 +12,11 @@ from commit_guard.hook.predict.message import (
 from commit_guard.hook.predict.prediction import NOTE, TAG
 from commit_guard.hook.predict.simulation import Simulation
 from commit_guard.hook.predict.skipping import PREPARE, note_skipped_hooks
+from commit_guard.hook.predict.staging import apply_tree_change, merge_tree_change
 from commit_guard.hook.predict.state import RepositoryState
-from commit_guard.hook.predict.steps import Step, state_with_work_tree, unfollowed
+from commit_guard.hook.predict.steps import Step
 from commit_guard.hook.predict.steps.commit import Draft, predict_commit, predict_message
 from commit_guard.hook.predict.steps.index import discard_changes
-from commit_guard.hook.predict.work_tree import apply_tree_change, merge_tree_change
 from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
@@ -54,7 +54,7 @@ def merge(simulation: Simulation, call: GitCall) -> Status:
     options = call.options
     if not options.any("abort quit squash ff-only") and "commit" not in options.negated:
         simulation.will_record()
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     if "continue" in options:
         return predict_commit(simulation, state, Options("", []))
     if options.any("abort quit"):
@@ -63,7 +63,7 @@ def merge(simulation: Simulation, call: GitCall) -> Status:
     theirs = [state.resolve(name) for name in options.operands or ["@{upstream}"]]
     known = [commit for commit in theirs if commit]
     if "squash" in options:
-        return _squash(state, known[0]) if known == theirs else unfollowed(state)
+        return _squash(state, known[0]) if known == theirs else state.unfollowed()
     if "commit" in options.negated:
         state.merge_heads, state.prepared_message = known, message
         return None
@@ -97,7 +97,7 @@ def _squash(state: RepositoryState, theirs: str) -> Status:
     git, head = state.history(), state.head
     base = head and git.ask("merge-base", head, theirs)
     if not base:
-        return unfollowed(state)
+        return state.unfollowed()
     merge_tree_change(state, base, theirs)
     state.prepared_message = git.text("rev-list", "--format=%B", f"{base}..{theirs}")
     return None
@@ -115,7 +115,7 @@ def cherry_pick(simulation: Simulation, call: GitCall) -> Status:
     reverts = call.subcommand == "revert"
     if "continue" in options:
         return _resume(simulation, call, "REVERT_HEAD^" if reverts else "CHERRY_PICK_HEAD")
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     if options.any("abort quit"):
         return _abandon(state, options)
     commits = [state.resolve(name) for name in options.operands]
@@ -136,7 +136,7 @@ def rebase(simulation: Simulation, call: GitCall) -> Status:
     editor = own_editor(call) if options.any("interactive continue skip") else None
     if editor or "trailer" in options:
         simulation.will_record()
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     if options.any("abort skip"):
         discard_changes(state, state.head_tree)
     if "trailer" in options:
@@ -144,8 +144,7 @@ def rebase(simulation: Simulation, call: GitCall) -> Status:
     if editor:
         _predict_edit(simulation, state, editor, "")
     for script in options.values("exec"):
-        inner = call.command.running([])
-        inner.cwd = state.top or call.cwd
+        inner = call.command.running([], state.top or call.cwd)
         simulation.shell.run_in_new_shell(inner, script, [])
     state.call = call
     return _rewrites(state)
@@ -180,7 +179,7 @@ def _predict_edit(simulation: Simulation, state: RepositoryState, editor: str, o
 def _resume(simulation: Simulation, call: GitCall, original: str) -> Status:
     """Check how a conflict was settled, but not what the original commit already had."""
     simulation.will_record()
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     commit = state.resolve(original)
     if commit or state.history_guess:  # the conflict may arise in this very command
         options = Options("message=", ["--message", UNKNOWN])
@@ -189,7 +188,7 @@ def _resume(simulation: Simulation, call: GitCall, original: str) -> Status:
 
 
 def rewrite_history(simulation: Simulation, call: GitCall) -> Status:
-    return _rewrites(state_with_work_tree(simulation, call))
+    return _rewrites(simulation.state_with_work_tree(call))
 
 
 def _rewrites(state: RepositoryState) -> Status:

@@ -6,8 +6,7 @@ from commit_guard.git.options import options_of
 from commit_guard.hook.predict import staging
 from commit_guard.hook.predict.git_call import GitCall
 from commit_guard.hook.predict.simulation import Simulation
-from commit_guard.hook.predict.steps import Step, state_with_work_tree
-from commit_guard.hook.predict.work_tree import SUBMODULE, apply_tree_change, location
+from commit_guard.hook.predict.steps import Step
 from commit_guard.shell.command import Status
 from commit_guard.shell.options import Options
 from commit_guard.shell.syntax import UNKNOWN
@@ -52,10 +51,10 @@ def worktree(simulation: Simulation, call: GitCall) -> Status:
         return None
     state = simulation.make(call, top, main.repository)
     state.objects = main.objects
-    state.take_index(simulation.scratch.new_path())
+    state.index_so_far = simulation.scratch.new_path()
     state.enter_branch(options.value("create") or (start or [os.path.basename(top)])[0])
     state.move_head(commit)
-    apply_tree_change(state, main.repository.empty_tree, state.head_tree, staged=True)
+    staging.apply_tree_change(state, main.repository.empty_tree, state.head_tree, staged=True)
     return None
 
 
@@ -66,11 +65,10 @@ def submodule(simulation: Simulation, call: GitCall) -> Status:
             simulation.shell.files.unknown_writer = "`git submodule`"
         return None
     words = Options("recursive q|quiet", arguments[1:], in_order=True).operands
-    state = state_with_work_tree(simulation, call)
+    state = simulation.state_with_work_tree(call)
     for line in staging.tracked(state, [], "--stage"):
-        inner = call.command.running([])
-        inner.cwd = location(state, line.partition("\t")[2])
-        if words and line.startswith(SUBMODULE) and os.path.exists(f"{inner.cwd}/.git"):
+        inner = call.command.running([], state.location(line.partition("\t")[2]))
+        if words and line.startswith(staging.SUBMODULE) and os.path.exists(f"{inner.cwd}/.git"):
             script = f'{words[0]} "$@"' if words[1:] else words[0]
             simulation.shell.run_in_new_shell(inner, script, words[1:])
     return None
