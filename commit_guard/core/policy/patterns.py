@@ -59,7 +59,7 @@ def group_count(pattern: str | bytes) -> int:
     """Raises ValueError if the pattern is not valid."""
     if not any(sign in str(pattern) for sign in _ONLY_FOR_REGEX):
         try:
-            return re.compile(pattern).groups  # type: ignore[type-var]
+            return re.compile(pattern).groups
         except (re.error, OverflowError):
             pass  # it may have Go's syntax
     import regex
