@@ -180,7 +180,8 @@ committer_of() { git cat-file commit "$1" | LC_ALL=C sed -n 's/^\(committer .*>\
 # What every pick will add is better refused at the first one.
 picks_add_an_identity() {
 	read -r original <"$rebase/orig-head"
-	[ -f "$rebase/signoff" ] || [ "$(committer_of "$tips")" != "$(committer_of "$original")" ]
+	[ -f "$rebase/signoff" ] || [ -f "$rebase/trailer" ] ||
+		[ "$(committer_of "$tips")" != "$(committer_of "$original")" ]
 }
 
 list_picks_that_reach_a_ref() {
